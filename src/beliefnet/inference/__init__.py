@@ -1,0 +1,1 @@
+"""Exact inference: plans, propagation, and findings resolved to likelihoods."""

@@ -1,0 +1,116 @@
+"""A report as plain blocks, so that the terminal, a page and a figure all say the same thing."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Tone = Literal["neutral", "consistent", "conflict", "caution"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    headline: str
+    sentences: Sequence[str] = ()
+    tone: Tone = "neutral"
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Labelled figures, already formatted."""
+
+    items: Mapping[str, str]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Text:
+    sentences: Sequence[str]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Monitor:
+    name: str
+    states: Sequence[str]
+    probabilities: Sequence[float]
+    before: Sequence[float] | None = None
+    mean: float | None = None
+    std: float | None = None
+    mean_before: float | None = None
+    finding: str = ""
+    hidden: bool = False
+    in_data: Sequence[float] | None = None
+    mean_in_data: float | None = None
+
+
+@dataclass(frozen=True)
+class Monitors:
+    title: str
+    monitors: Sequence[Monitor]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns by heading. `formats` maps a heading to a format spec; the terminal shows `brief` rows."""
+
+    title: str
+    columns: Mapping[str, Sequence[Any]]
+    formats: Mapping[str, str] = field(default_factory=dict)
+    note: str = ""
+    brief: int = 10
+
+
+@dataclass(frozen=True)
+class Bars:
+    """Signed horizontal bars, with optional intervals."""
+
+    title: str
+    labels: Sequence[str]
+    values: Sequence[float]
+    unit: str = ""
+    intervals: Sequence[tuple[float, float]] | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """Each named series holds a share for each pair of neighbouring `edges`."""
+
+    title: str
+    edges: Sequence[float]
+    series: Mapping[str, Sequence[float]]
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Each named series holds its x and its y."""
+
+    title: str
+    series: Mapping[str, tuple[Sequence[float], Sequence[float]]]
+    x_label: str = ""
+    y_label: str = ""
+
+
+@dataclass(frozen=True)
+class Graph:
+    """`nodes` maps a name to how far it moved, from -1 to 1; an arc is (parent, child, weight)."""
+
+    title: str
+    nodes: Mapping[str, float]
+    arcs: Sequence[tuple[str, str, float]]
+    observed: frozenset[str] = frozenset()
+    hidden: frozenset[str] = frozenset()
+    note: str = ""
+
+
+Block = Verdict | Facts | Text | Monitors | Table | Bars | Histogram | Curves | Graph
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    blocks: Sequence[Block]

@@ -1,0 +1,1 @@
+"""What each result has to say, as a document of blocks."""
