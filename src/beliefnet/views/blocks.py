@@ -4,9 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any, Literal
 
 Tone = Literal["neutral", "consistent", "conflict", "caution"]
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Starts one part of a document that has several, such as one scenario."""
+
+    title: str
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,8 @@ class Text:
 
 @dataclass(frozen=True)
 class Monitor:
+    """One node's distribution. `finding` describes the evidence on it, if any."""
+
     name: str
     states: Sequence[str]
     probabilities: Sequence[float]
@@ -47,14 +57,17 @@ class Monitor:
 
 @dataclass(frozen=True)
 class Monitors:
+    """The first `brief` monitors show at once; the rest on request."""
+
     title: str
     monitors: Sequence[Monitor]
     note: str = ""
+    brief: int = 12
 
 
 @dataclass(frozen=True)
 class Table:
-    """Columns by heading. `formats` maps a heading to a format spec; the terminal shows `brief` rows."""
+    """Columns by heading. `formats` maps a heading to a `wording.cell` spec; `brief` rows show at once."""
 
     title: str
     columns: Mapping[str, Sequence[Any]]
@@ -62,10 +75,18 @@ class Table:
     note: str = ""
     brief: int = 10
 
+    @property
+    def rows(self) -> int:
+        return max(map(len, self.columns.values()), default=0)
+
+    def is_numeric(self, heading: str) -> bool:
+        first = next((value for value in self.columns[heading] if value is not None), None)
+        return isinstance(first, Real) and not isinstance(first, bool)
+
 
 @dataclass(frozen=True)
 class Bars:
-    """Signed horizontal bars, with optional intervals."""
+    """Signed horizontal bars, with optional intervals. All are drawn, so give a few dozen at most."""
 
     title: str
     labels: Sequence[str]
@@ -107,7 +128,7 @@ class Graph:
     note: str = ""
 
 
-Block = Verdict | Facts | Text | Monitors | Table | Bars | Histogram | Curves | Graph
+Block = Heading | Verdict | Facts | Text | Monitors | Table | Bars | Histogram | Curves | Graph
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,5 @@
+import sys
+
+from beliefnet.cli import main
+
+sys.exit(main())

@@ -1,0 +1,129 @@
+"""The blocks that every report on a posterior shares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from beliefnet.model import Network
+from beliefnet.views import wording
+from beliefnet.views.blocks import Facts, Graph, Monitor, Monitors
+
+if TYPE_CHECKING:
+    from beliefnet.inference.posterior import Marginal, Posterior
+
+_UNMOVED = 1e-9
+_SMALL_NETWORK = 12
+_MOVED_SHOWN = 6
+_GRAPH_NODES = 40
+
+
+def monitor(posterior: Posterior, name: str) -> Monitor:
+    marginal, evidence = posterior[name], posterior.evidence
+    return Monitor(
+        name,
+        marginal.states,
+        marginal.probabilities.tolist(),
+        before=marginal.prior.tolist() if evidence else None,
+        mean=marginal.mean,
+        std=marginal.std,
+        mean_before=marginal.prior_mean if evidence else None,
+        finding=wording.describe(evidence[name]) if name in evidence else "",
+        hidden=marginal.node.hidden,
+    )
+
+
+def movements(posterior: Posterior) -> dict[str, float]:
+    """How far each node moved, furthest first: the probability that changed state, signed as its mean."""
+
+    def moved(marginal: Marginal) -> float:
+        distance = float(np.abs(marginal.probabilities - marginal.prior).sum()) / 2
+        return 0.0 if distance < _UNMOVED else -distance if (marginal.change or 0) < 0 else distance
+
+    distances = {name: moved(posterior[name]) for name in posterior.nodes}
+    return dict(sorted(distances.items(), key=lambda item: -abs(item[1])))
+
+
+def monitors(posterior: Posterior) -> list[Monitors]:
+    """The observed nodes, then the others: as asked for, or those that moved most first."""
+    net, evidence = posterior.network, posterior.evidence
+    answered = set(posterior.nodes)
+    observed = Monitors("Findings", [monitor(posterior, name) for name in evidence if name in answered])
+    if len(answered) < len(net) or not evidence:
+        names, title = list(posterior.nodes), "Nodes"
+        brief = len(names) if len(answered) < len(net) else _SMALL_NETWORK
+    else:
+        # A hidden factor is a means, not an answer, so the columns come first.
+        names, title = sorted(movements(posterior), key=lambda name: net[name].hidden), "Moved most"
+        brief = _SMALL_NETWORK if len(net) <= _SMALL_NETWORK else _MOVED_SHOWN
+    others = Monitors(
+        title, [monitor(posterior, name) for name in names if name not in evidence], brief=brief
+    )
+    return [block for block in (observed, others) if block.monitors]
+
+
+def measures(posterior: Posterior) -> Facts:
+    return Facts(
+        {
+            "Information Gain": wording.bits(posterior.information_gain, signed=True),
+            "Log-Loss": wording.bits(posterior.log_loss),
+            "Joint probability": wording.chance(posterior.log_loss),
+        }
+    )
+
+
+def evidence_graph(posterior: Posterior) -> Graph:
+    """The graph around the findings, coloured by how far each node moved."""
+    moved = movements(posterior)
+    return graph_around(posterior.network, [*posterior.evidence, *moved], moved, posterior.evidence)
+
+
+def graph_around(
+    net: Network,
+    names: Iterable[str],
+    moved: Mapping[str, float] | None = None,
+    observed: Iterable[str] = (),
+    weights: Mapping[tuple[str, str], float] | None = None,
+    most: int = _GRAPH_NODES,
+) -> Graph:
+    """The whole network if it is small; otherwise the first of `names` and the paths that join them."""
+    kept = set(net.names) if len(net) <= most else _joined(net, names, most)
+    return Graph(
+        "The network" if len(kept) == len(net) else "The network around the nodes concerned",
+        {name: (moved or {}).get(name, 0.0) for name in net.names if name in kept},
+        [(*arc, (weights or {}).get(arc, 1.0)) for arc in net.arcs if kept.issuperset(arc)],
+        observed=frozenset(kept.intersection(observed)),
+        hidden=frozenset(name for name in kept if net[name].hidden),
+        note="" if len(kept) == len(net) else f"{len(kept)} of {len(net):,} nodes are shown.",
+    )
+
+
+def _joined(net: Network, names: Iterable[str], most: int) -> set[str]:
+    neighbours: dict[str, list[str]] = {name: [] for name in net.names}
+    for parent, child in net.arcs:
+        neighbours[parent].append(child)
+        neighbours[child].append(parent)
+    kept: set[str] = set()
+    for name in names:
+        if len(kept) >= most:
+            break
+        path = _path_to(kept, name, neighbours)
+        kept.update(path if len(kept) + len(path) <= most else [name])
+    return kept
+
+
+def _path_to(goals: set[str], start: str, neighbours: Mapping[str, list[str]]) -> list[str]:
+    """The nodes on a shortest way from `start` to any goal, or `start` alone if there is none."""
+    came_from, queue = {start: start}, [start]
+    for name in queue:
+        if name in goals:
+            path = []
+            while name != start:
+                path.append(name := came_from[name])
+            return path
+        fresh = [other for other in neighbours[name] if other not in came_from]
+        came_from.update(dict.fromkeys(fresh, name))
+        queue += fresh
+    return [start]

@@ -1,0 +1,22 @@
+"""A result that is just a frame."""
+
+from typing import Any
+
+import polars as pl
+
+from beliefnet.views import wording
+from beliefnet.views.blocks import Document, Table
+
+
+def document(rows: pl.DataFrame) -> Document:
+    title = f"{wording.count(rows.height, 'row')} by {wording.count(rows.width, 'column')}"
+    columns: dict[str, Any] = rows.to_dict()
+    return Document(title, [Table("", columns)])
+
+
+def record(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows
+
+
+def frame(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows
