@@ -1,0 +1,45 @@
+"""Runs of numbers, parsed in one call and traced back to a line only when something is wrong."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from beliefnet.formats.source import at, excerpt
+from beliefnet.model.arrays import Floats
+
+_WORD = re.compile(r"[^\s,()]+")
+_NUMBER = re.compile(r"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|inf(?:inity)?|nan)", re.I | re.A)
+_PUNCTUATION = str.maketrans(",()\xa0", "    ")
+
+
+def floats(text: str) -> Floats | None:
+    """The numbers among spaces, commas and brackets, or None if anything else is there."""
+    spaced = text.translate(_PUNCTUATION).strip()
+    try:
+        return np.fromstring(spaced, sep=" ") if spaced else np.empty(0)
+    except ValueError:
+        return None
+
+
+class Run(NamedTuple):
+    """Words or numbers among spaces, commas and brackets, and the line on which they start."""
+
+    text: str
+    line: int
+
+    def words(self) -> list[str]:
+        return _WORD.findall(self.text)
+
+    def numbers(self) -> Floats:
+        if (found := floats(self.text)) is not None:
+            return found
+        words = enumerate(word[0] for word in _WORD.finditer(self.text))
+        index, word = next((pair for pair in words if not _NUMBER.fullmatch(pair[1])), (0, self.text))
+        raise at(self.line_of(index), f"Expected a number, but found {excerpt(word)}.")
+
+    def line_of(self, index: int) -> int:
+        """The line of the word at this position."""
+        word = next(islice(_WORD.finditer(self.text), index, None), None)
+        return self.line + self.text.count("\n", 0, word.start() if word else 0)

@@ -1,0 +1,86 @@
+"""Files in and out, and errors that say where in a file the trouble is."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from beliefnet.errors import BeliefnetError, FormatError
+from beliefnet.files import PathLike, replacing
+from beliefnet.formats import limits
+
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def at(line: int, message: str) -> FormatError:
+    return FormatError(f"Line {line}: {message}")
+
+
+def excerpt(text: object) -> str:
+    """A short quotation from a file, with control characters escaped."""
+    shown = repr(text)
+    return shown if len(shown) <= 60 else f"{shown[:57]}..."
+
+
+@contextmanager
+def naming(path: PathLike) -> Iterator[None]:
+    """Whatever is wrong with the content becomes a FormatError that starts with the file's name."""
+    try:
+        yield
+    except BeliefnetError as error:
+        if isinstance(error.__cause__, OSError):  # a failed write, which names the file already
+            raise FormatError(str(error)) from error.__cause__
+        raise FormatError(f"{os.fspath(path)}: {error}") from None
+    except MemoryError:
+        raise FormatError(f"{os.fspath(path)}: It is too large for the memory that is free.") from None
+
+
+def extension(path: PathLike) -> str:
+    """The extension in lower case, looking past `.gz`."""
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise FormatError(f"Expected the path of a file, not {excerpt(path)}.")
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """The file's content, unpacked if it is gzipped."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            limits.check(os.fstat(file.fileno()).st_size, limits.MAX_BYTES, "bytes")
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
+            chunks, size = [], 0
+            while chunk := stream.read(2**22):
+                chunks.append(chunk)
+                limits.check(size := size + len(chunk), limits.MAX_BYTES, "bytes when unpacked")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise FormatError(f"The gzip file is damaged: {error}.") from None
+    except OSError as error:
+        raise FormatError(f"{error.strerror}.") from None
+    if not chunks:
+        raise FormatError("The file is empty.")
+    return b"".join(chunks)
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, UTF-16 or Windows-1252 as text with plain line ends."""
+    from charset_normalizer import from_bytes
+
+    # The first encoding that fits is taken: a file of numbers and brackets has no prose to judge by.
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    match = from_bytes(data, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False).best()
+    if match is None:
+        raise FormatError("It is not text in UTF-8, UTF-16 or Windows-1252.")
+    text = str(match)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def write_text(path: PathLike, text: str) -> None:
+    """Write UTF-8, gzipped if the name ends in `.gz`. The same text gives the same bytes."""
+    data = text.encode(errors="backslashreplace")
+    limits.check(len(data), limits.MAX_BYTES, "bytes")
+    if Path(path).suffix.lower() == ".gz":
+        data = gzip.compress(data, compresslevel=6, mtime=0)
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
