@@ -24,6 +24,13 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def shortened(text: str, length: int) -> str:
+    """Printable text of at most `length` characters. It keeps both ends, as either may tell names apart."""
+    text = printable(text)
+    tail = (length - 1) // 3
+    return text if len(text) <= length else f"{text[: length - 1 - tail]}…{text[len(text) - tail :]}"
+
+
 def number(value: float | None, signed: bool = False) -> str:
     """Three significant digits, and every digit before the point."""
     if value is None or not math.isfinite(value):

@@ -1,0 +1,45 @@
+"""Where to draw the nodes of a graph."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from rich.cells import cell_len
+
+from beliefnet.views.layers import layered
+from beliefnet.views.wording import shortened
+
+_LABEL_LENGTH = 26
+_MOST_LAYERED = 120
+_WIDEST_LAYERED = 1500.0
+
+
+def label(name: str) -> str:
+    return shortened(name, _LABEL_LENGTH)
+
+
+def label_width(name: str) -> float:
+    """Roughly the pixels that a name takes in 12-pixel type, with a box around it."""
+    letters = label(name)
+    return 20 + 6.4 * cell_len(letters) + 2.2 * sum(map(str.isupper, letters))
+
+
+def positions(
+    nodes: Iterable[str], arcs: Iterable[tuple[str, str]], *, widest: float = _WIDEST_LAYERED
+) -> dict[str, tuple[float, float]]:
+    """The centre of each node in pixels, from (0, 0) at the top left, with room for its name.
+
+    A small acyclic graph is layered, with parents above children, if that is at most `widest` across.
+    Any other is force-directed. The same graph always gets the same drawing.
+    """
+    index = {name: position for position, name in enumerate(nodes)}
+    if not index:
+        return {}
+    pairs = [(index[parent], index[child]) for parent, child in arcs]
+    widths = np.array([label_width(name) for name in index])
+    points = layered(widths, pairs, widest) if len(index) <= _MOST_LAYERED else None
+    if points is None:
+        from beliefnet.views.springs import sprung
+
+        points = sprung(widths, pairs)
+    points -= points.min(axis=0)
+    return {name: (x, y) for name, (x, y) in zip(index, points.round(1).tolist(), strict=True)}
