@@ -41,7 +41,7 @@ def answer(
     from beliefnet.formats import load_scenarios
 
     results: dict[str, object] = {}
-    for name, scenario in load_scenarios(scenarios).items():
+    for name, scenario in load_scenarios(scenarios, net).items():
         earlier = {node: finding for node, finding in scenario.items() if node not in evidence}
         try:
             results[name] = question(earlier | evidence)

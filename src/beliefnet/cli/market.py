@@ -1,10 +1,12 @@
 """A simulated stock market for the demo. Its tickers and prices are made up."""
 
-from datetime import date
+import math
 from itertools import product
 
 import numpy as np
 import polars as pl
+
+from beliefnet.model.arrays import Floats
 
 # Each sector: how its tickers begin, its pull from the market, and its own daily volatility.
 SECTORS = {
@@ -32,16 +34,16 @@ def simulated_prices(seed: int = 0) -> pl.DataFrame:
     """
     rng = np.random.default_rng(seed)
 
-    def moves(volatility: float) -> np.ndarray:
-        return volatility * rng.standard_t(5, _DAYS) * np.sqrt(3 / 5)
+    def moves(volatility: float) -> Floats:
+        return volatility * rng.standard_t(5, _DAYS) * math.sqrt(3 / 5)
 
     market = 0.0004 + moves(0.008)
     own_moves = {sector: moves(volatility) for sector, (_, _, volatility) in SECTORS.items()}
     own_moves["airlines"] -= 0.4 * own_moves["oil"]  # fuel is their cost
     own_moves["insurers"] += 0.5 * own_moves["banks"]
     own_moves["property"] += 0.5 * own_moves["utilities"]
-    days = np.busday_offset(date(2020, 1, 2), np.arange(_DAYS))
-    columns = {"date": days}
+    days = np.busday_offset(["2020-01-02"], np.arange(_DAYS))
+    columns: dict[str, object] = {"date": days}
     for (sector, (prefix, pull, _)), letter in product(SECTORS.items(), _LETTERS):
         shared = pull * rng.uniform(0.8, 1.2) * market + rng.uniform(0.7, 1.3) * own_moves[sector]
         returns = shared + moves(rng.uniform(0.006, 0.013))

@@ -16,6 +16,8 @@ from cyclopts import Group, Parameter
 from beliefnet import views
 from beliefnet.cli import console
 
+ROW_ENDINGS = (*views.FRAME_ENDINGS, ".json")
+
 NetworkFile = Annotated[
     Path, Parameter(help="A network: .json, .bif, .net, .xdsl, .dne, .xml, .dsc or .uai.")
 ]

@@ -1,7 +1,10 @@
-from typing import Annotated
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from beliefnet.cli import UsageError
 from beliefnet.cli.findings import answer, parse_names
 from beliefnet.cli.options import (
     OUTPUT,
@@ -12,17 +15,22 @@ from beliefnet.cli.options import (
     Output,
     Reading,
     ScenarioFile,
+    Seed,
 )
+
+_SUM = "Also show a weighted sum: all, NAME=A,B (an average), NAME=A:0.6,B:0.4, or a file of weights. Repeatable."
 
 
 def query(
     network: NetworkFile,
     /,
     *findings: Findings,
-    nodes: Annotated[
-        tuple[str, ...], Parameter(help="Answer only for these nodes, as A,B,C.", show_default=False)
-    ] = (),
+    nodes: Annotated[tuple[str, ...], Parameter(help="Answer only for these nodes, as A,B,C.")] = (),
+    joint: Annotated[tuple[str, ...], Parameter(help="Show the joint distribution of these nodes.")] = (),
+    sums: Annotated[tuple[str, ...], Parameter(name="--sum", help=_SUM)] = (),
+    data: Annotated[Path | None, Parameter(help="Put what this table's rows say beside each answer.")] = None,
     scenarios: ScenarioFile = None,
+    seed: Seed = 0,
     memory: Memory = None,
     reading: Reading = READING,
     output: Output = OUTPUT,
@@ -30,7 +38,24 @@ def query(
     """Show what follows from findings: the observed nodes, and those that moved most."""
     from beliefnet.analysis.query import query as ask
     from beliefnet.formats import load
+    from beliefnet.views.reports.joint import Joint
 
+    if joint and (nodes or sums or data):
+        raise UsageError("--joint cannot be combined with --nodes, --sum or --data.")
+    if reading.options and not data:
+        raise UsageError("Options for reading a table need --data.")
     net = load(network)
-    names = parse_names(net, nodes) or None
-    answer(net, findings, scenarios, output, lambda evidence: ask(net, evidence, nodes=names))
+    names = parse_names(net, nodes or joint)
+    if joint:
+        answer(net, findings, scenarios, output, lambda given: Joint(ask(net, given, nodes=names), names))
+        return
+    extras: dict[str, Any] = {}
+    if sums:
+        from beliefnet.cli.sums import parse_sums
+
+        extras["sums"] = parse_sums(sums, net)
+    if data:
+        from beliefnet.tables import read
+
+        extras["data"] = read(data, **reading.options)
+    answer(net, findings, scenarios, output, partial(ask, net, nodes=names or None, seed=seed, **extras))

@@ -21,7 +21,9 @@ def run(verb: str, arguments: Sequence[str]) -> None:
     app = App(
         name=f"beliefnet {verb}",
         default_command=getattr(import_module(f"beliefnet.cli.{name}"), name),
-        default_parameter=Parameter(negative_iterable=(), negative_none=(), consume_multiple=False),
+        default_parameter=Parameter(
+            negative_iterable=(), negative_none=(), consume_multiple=False, show_default=_worth_showing
+        ),
         help_format="plaintext",
         version_flags=(),
     )
@@ -38,6 +40,10 @@ def run(verb: str, arguments: Sequence[str]) -> None:
         set_memory_budget(memory)
     with showing_progress():
         command(*bound.args, **bound.kwargs)
+
+
+def _worth_showing(default: object) -> str | None:
+    return None if default is None or default is False or default == () else str(default)
 
 
 def _accept_any_text() -> None:

@@ -79,9 +79,16 @@ class Table:
     def rows(self) -> int:
         return max(map(len, self.columns.values()), default=0)
 
-    def is_numeric(self, heading: str) -> bool:
-        first = next((value for value in self.columns[heading] if value is not None), None)
-        return isinstance(first, Real) and not isinstance(first, bool)
+    @property
+    def numeric(self) -> set[str]:
+        """The headings of the columns that hold only numbers and gaps."""
+
+        def is_number(kind: type) -> bool:
+            return kind is not bool and issubclass(kind, Real | None)
+
+        return {
+            heading for heading, column in self.columns.items() if all(map(is_number, set(map(type, column))))
+        }
 
 
 @dataclass(frozen=True)

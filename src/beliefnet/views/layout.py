@@ -3,24 +3,19 @@
 from collections.abc import Iterable
 
 import numpy as np
-from rich.cells import cell_len
 
+from beliefnet.views.drawing import text_width
 from beliefnet.views.layers import layered
-from beliefnet.views.wording import shortened
+from beliefnet.views.wording import printable
 
-_LABEL_LENGTH = 26
+LABEL_ROOM = 170  # longer names are drawn shortened
 _MOST_LAYERED = 120
 _WIDEST_LAYERED = 1500.0
 
 
-def label(name: str) -> str:
-    return shortened(name, _LABEL_LENGTH)
-
-
 def label_width(name: str) -> float:
-    """Roughly the pixels that a name takes in 12-pixel type, with a box around it."""
-    letters = label(name)
-    return 20 + 6.4 * cell_len(letters) + 2.2 * sum(map(str.isupper, letters))
+    """The pixels that a node's box takes, with its name in 12-pixel type."""
+    return 20 + min(text_width(printable(name)), LABEL_ROOM)
 
 
 def positions(

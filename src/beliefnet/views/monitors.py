@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from beliefnet.model import Network
+from beliefnet.model.arrays import Floats
 from beliefnet.views import wording
 from beliefnet.views.blocks import Facts, Graph, Monitor, Monitors
 
@@ -35,14 +37,17 @@ def monitor(posterior: Posterior, name: str) -> Monitor:
     )
 
 
+def movement(before: Floats, marginal: Marginal) -> float:
+    """The probability that changed state, negative if the node's mean fell."""
+    shift = marginal.probabilities - before
+    if (distance := float(np.abs(shift).sum()) / 2) < _UNMOVED:
+        return 0.0
+    return -distance if marginal.node.values and shift @ marginal.node.values < 0 else distance
+
+
 def movements(posterior: Posterior) -> dict[str, float]:
-    """How far each node moved, furthest first: the probability that changed state, signed as its mean."""
-
-    def moved(marginal: Marginal) -> float:
-        distance = float(np.abs(marginal.probabilities - marginal.prior).sum()) / 2
-        return 0.0 if distance < _UNMOVED else -distance if (marginal.change or 0) < 0 else distance
-
-    distances = {name: moved(posterior[name]) for name in posterior.nodes}
+    """How far each node moved, furthest first."""
+    distances = {name: movement(posterior[name].prior, posterior[name]) for name in posterior.nodes}
     return dict(sorted(distances.items(), key=lambda item: -abs(item[1])))
 
 
@@ -77,7 +82,11 @@ def measures(posterior: Posterior) -> Facts:
 def evidence_graph(posterior: Posterior) -> Graph:
     """The graph around the findings, coloured by how far each node moved."""
     moved = movements(posterior)
-    return graph_around(posterior.network, [*posterior.evidence, *moved], moved, posterior.evidence)
+    graph = graph_around(posterior.network, [*posterior.evidence, *moved], moved, posterior.evidence)
+    if not any(graph.nodes.values()):
+        return graph
+    fell = "; orange, that its mean fell" if min(graph.nodes.values()) < 0 else ""
+    return replace(graph, note=f"{graph.note} A darker shade means that a node moved further{fell}.".strip())
 
 
 def graph_around(
@@ -87,11 +96,12 @@ def graph_around(
     observed: Iterable[str] = (),
     weights: Mapping[tuple[str, str], float] | None = None,
     most: int = _GRAPH_NODES,
+    title: str = "The network around the nodes concerned",
 ) -> Graph:
     """The whole network if it is small; otherwise the first of `names` and the paths that join them."""
     kept = set(net.names) if len(net) <= most else _joined(net, names, most)
     return Graph(
-        "The network" if len(kept) == len(net) else "The network around the nodes concerned",
+        "The network" if len(kept) == len(net) else title,
         {name: (moved or {}).get(name, 0.0) for name in net.names if name in kept},
         [(*arc, (weights or {}).get(arc, 1.0)) for arc in net.arcs if kept.issuperset(arc)],
         observed=frozenset(kept.intersection(observed)),

@@ -17,12 +17,15 @@ _ASPECT = 1.5
 _STEPS = 240
 _MOST_PAIRS = 2.5e9  # over all steps; a huge graph gets fewer of them
 _PARALLEL_FROM = 1500
+_AIRY_BELOW = 150  # a small graph is seen whole, with room for arrows between its names
 
 
 def sprung(widths: Floats, arcs: Sequence[tuple[int, int]]) -> Floats:
     """A row of x and y for each node."""
     ends = np.array(arcs, dtype=np.int64).reshape(-1, 2).T
     points = _settled(_radial(len(widths), arcs), ends)
+    if len(widths) < _AIRY_BELOW:
+        points *= 1.4
     points[0] *= max(1.0, float(np.median(widths)) / _SPACING)
     return _apart(points, widths + 6).T
 
@@ -68,7 +71,7 @@ def _radial(size: int, arcs: Sequence[tuple[int, int]]) -> Floats:
     radius = _SPACING * np.sqrt(inside / np.pi)
     if depth.max() > np.sqrt(size):  # too deep for the disc, so wind it up
         angle += 0.5 * radius / _SPACING * depth.max() / size * 2 * np.pi
-    return radius * np.array([np.cos(angle), np.sin(angle)])
+    return np.array([radius * np.cos(angle), radius * np.sin(angle)])
 
 
 def _settled(points: Floats, ends: Ints) -> Floats:

@@ -26,7 +26,7 @@ class Terminal:
     full: bool = False
 
     def render(self, document: blocks.Document) -> str:
-        parts = [[self._paint(wording.printable(document.title), BOLD)]]
+        parts = [list(self._prose([document.title], BOLD))]
         parts += [list(self._block(block)) for block in document.blocks]
         return "\n\n".join("\n".join(line.rstrip() for line in part) for part in parts if part)
 
@@ -104,7 +104,7 @@ class Terminal:
             return
         shown = block.rows if self.full else min(block.rows, block.brief)
         texts = [[heading, *wording.cells(block, heading, shown)] for heading in block.columns]
-        numeric = [block.is_numeric(heading) for heading in block.columns]
+        numeric = list(map(block.numeric.__contains__, block.columns))
         needs = [max(cell_len(wording.printable(text)) for text in column) for column in texts]
         most = math.inf if self.full else _widest_text(needs, numeric, self.width)
         columns = [

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from beliefnet.inference.posterior import Marginal, Posterior
 
+_FINDINGS_NAMED = 6
 _HEADLINES = {
     "conflict": "The findings conflict",
     "consistent": "The findings are consistent",
@@ -21,29 +22,31 @@ _HEADLINES = {
 
 
 def document(posterior: Posterior) -> Document:
-    blocks: list[Block] = [verdict(posterior), measures(posterior)] if posterior.evidence else []
-    blocks += [*monitors(posterior), evidence_graph(posterior)]
+    blocks = [*opening(posterior), *monitors(posterior), evidence_graph(posterior)]
     return Document("Query" if posterior.evidence else "Query with no findings", blocks)
 
 
+def opening(posterior: Posterior) -> list[Block]:
+    return [verdict(posterior), measures(posterior)] if posterior.evidence else []
+
+
 def verdict(posterior: Posterior) -> Verdict:
-    if len(posterior.evidence) == 1:
-        [(name, finding)] = posterior.evidence.items()
-        return Verdict(f"One finding: {name} {wording.describe(finding)}")
+    findings = [f"{name} {wording.describe(finding)}" for name, finding in posterior.evidence.items()]
+    if len(findings) == 1:
+        return Verdict(f"One finding: {findings[0]}")
+    if len(findings) > _FINDINGS_NAMED:
+        findings[_FINDINGS_NAMED - 1 :] = [f"and {len(findings) - _FINDINGS_NAMED + 1:,} more"]
     tone = wording.tone_of(posterior.information_gain)
-    return Verdict(_HEADLINES[tone], [wording.SIGN], tone)
+    return Verdict(_HEADLINES[tone], [f"Findings: {'; '.join(findings)}.", wording.SIGN], tone)
+
+
+def totals(posterior: Posterior) -> dict[str, Any]:
+    fields = ("evidence", "probability", "log_loss", "straw_log_loss", "information_gain", "likelihoods")
+    return {field: getattr(posterior, field) for field in fields}
 
 
 def record(posterior: Posterior) -> dict[str, Any]:
-    return {
-        "evidence": posterior.evidence,
-        "probability": posterior.probability,
-        "log_loss": posterior.log_loss,
-        "straw_log_loss": posterior.straw_log_loss,
-        "information_gain": posterior.information_gain,
-        "likelihoods": posterior.likelihoods,
-        "nodes": {name: _node(posterior[name]) for name in posterior.nodes},
-    }
+    return totals(posterior) | {"nodes": {name: _node(posterior[name]) for name in posterior.nodes}}
 
 
 def frame(posterior: Posterior) -> pl.DataFrame:

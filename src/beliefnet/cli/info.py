@@ -1,0 +1,12 @@
+from beliefnet.cli.options import OUTPUT, Memory, NetworkFile, Output
+
+
+def info(network: NetworkFile, /, *, memory: Memory = None, output: Output = OUTPUT) -> None:
+    """Show a network's nodes and states, its size, and what a query will cost."""
+    from beliefnet.formats import load
+    from beliefnet.inference.size import info as measure
+    from beliefnet.views.reports.overview import Overview
+
+    output.expect()
+    net = load(network)
+    output.deliver(Overview(net, measure(net)))
