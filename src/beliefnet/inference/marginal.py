@@ -1,0 +1,75 @@
+"""One node's distribution under the evidence."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from beliefnet.model import Node
+from beliefnet.model.arrays import Floats
+
+
+class Marginal:
+    """`probabilities` in state order, or one by label with `marginal[state]`. Without values, means are None."""
+
+    __slots__ = ("_find_prior", "node", "probabilities")
+
+    def __init__(self, node: Node, probabilities: Floats, find_prior: Callable[[str], Floats]) -> None:
+        self.node, self.probabilities, self._find_prior = node, probabilities, find_prior
+
+    @property
+    def name(self) -> str:
+        return self.node.name
+
+    @property
+    def states(self) -> tuple[str, ...]:
+        return self.node.states
+
+    @property
+    def prior(self) -> Floats:
+        return self._find_prior(self.name)
+
+    @property
+    def mean(self) -> float | None:
+        return mean_of(self.node, self.probabilities)
+
+    @property
+    def std(self) -> float | None:
+        """The standard deviation, with the spread inside each bin."""
+        return std_of(self.node, self.probabilities)
+
+    @property
+    def prior_mean(self) -> float | None:
+        return mean_of(self.node, self.prior)
+
+    @property
+    def prior_std(self) -> float | None:
+        return std_of(self.node, self.prior)
+
+    @property
+    def change(self) -> float | None:
+        """How far the evidence moved the mean."""
+        return mean_of(self.node, self.probabilities - self.prior)
+
+    def __getitem__(self, state: str | float) -> float:
+        return float(self.probabilities[self.node.index(state)])
+
+    __iter__ = None  # otherwise Python would iterate by asking for the states 0, 1, ...
+
+    def to_dict(self) -> dict[str, float]:
+        return dict(zip(self.states, self.probabilities.tolist(), strict=True))
+
+    def __repr__(self) -> str:
+        shares = ", ".join(f"{state!r}: {p:.4g}" for state, p in self.to_dict().items())
+        return f"<Marginal of {self.name!r}: {{{shares}}}>"
+
+
+def mean_of(node: Node, p: Floats) -> float | None:
+    return None if node.values is None else float(p @ node.values)
+
+
+def std_of(node: Node, p: Floats) -> float | None:
+    if node.values is None:
+        return None
+    values = np.array(node.values)
+    return math.sqrt(p @ ((values - p @ values) ** 2 + (node.variances or 0)))

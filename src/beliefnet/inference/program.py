@@ -1,0 +1,202 @@
+"""A plan with its tables filled in, ready to propagate one set of likelihoods after another."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from beliefnet.inference.code import Code
+from beliefnet.inference.plan import Plan
+from beliefnet.kernels import jit, logarithms, propagation
+from beliefnet.kernels import steps as st
+from beliefnet.model.arrays import Floats, Ints
+
+_SHARED_TERMS = 400_000  # a product this large is split between the cores
+_TERMS_PER_CALL = 20_000_000  # Python sees Ctrl-C only between calls
+_NO_MOMENTS = np.zeros((2, 0))
+LN2 = math.log(2)
+
+
+class Likelihoods:
+    """λ for every state of every node. `exact_logs` is given if some are too small for ordinary numbers."""
+
+    __slots__ = ("exact_logs", "values")
+
+    def __init__(self, values: Floats, exact_logs: Floats | None = None) -> None:
+        self.values, self.exact_logs = values, exact_logs
+
+    @classmethod
+    def neutral(cls, states: int) -> "Likelihoods":
+        return cls(np.ones(states), np.zeros(states))
+
+    def copy(self) -> "Likelihoods":
+        return Likelihoods(self.values.copy(), self.logs.copy())
+
+    def set_logs(self, states: slice | Ints, logs: Floats | float) -> None:
+        """A value too small for a float stays above zero, where it sends a propagation to logarithms."""
+        self.exact_logs = self.logs
+        self.exact_logs[states] = logs
+        self.values[states] = np.exp(np.maximum(logs, -700)) * (logs > -np.inf)
+
+    @property
+    def logs(self) -> Floats:
+        return safe_log(self.values) if self.exact_logs is None else self.exact_logs
+
+
+class Beliefs:
+    """log₂ P(evidence), and the marginal of every state, which is 0 for nodes that were left out."""
+
+    __slots__ = ("exact_logs", "log_probability", "marginals")
+
+    def __init__(self, log_probability: float, marginals: Floats, exact_logs: Floats | None = None) -> None:
+        self.log_probability, self.marginals, self.exact_logs = log_probability, marginals, exact_logs
+
+    @property
+    def logs(self) -> Floats:
+        """Natural logarithms of the marginals, finite for every state that is possible."""
+        return self.logs_in(slice(None))
+
+    def logs_in(self, states: slice | Ints) -> Floats:
+        return safe_log(self.marginals[states]) if self.exact_logs is None else self.exact_logs[states]
+
+
+class Program:
+    """Safe to share between threads: each call takes its own memory, and leaves it for the next."""
+
+    def __init__(self, plan: Plan, tables: Floats, *, families: bool = False) -> None:
+        plan.require_fit()
+        self.plan, self.tables = plan, tables
+        self.code = code = Code(plan, (np.arange(len(plan.leaves)) < plan.likelihoods) | families)
+        self.state_sources, self.table_sources = np.split(
+            code.sources, [code.source_starts[plan.likelihoods]]
+        )
+        self._states = slice(st.HEADER, st.HEADER + len(self.state_sources))
+        self._tables = slice(self._states.stop, st.HEADER + len(code.sources))
+        self._entries = tables[self.table_sources]
+        self._in_range = not ((self._entries > 0) & (self._entries < st.FLOOR)).any()
+        self._is_small = self._in_range and plan.cost.terms < _SHARED_TERMS
+        self._starts = plan.layout.starts
+        self._size = int(self._starts[-1])
+        self._spare: list[Floats] = []
+
+    def beliefs(self, likelihoods: Likelihoods) -> Beliefs:
+        memory, marginals, code = self._take_memory(), np.zeros(self._size), self.code
+        if self._is_small:
+            log_probability = propagation.propagate(
+                memory,
+                code.steps,
+                code.terms,
+                self.state_sources,
+                self._starts,
+                likelihoods.values,
+                marginals,
+            )
+        else:
+            log_probability = self._propagate(memory, likelihoods, marginals)
+        self._spare.append(memory)
+        if log_probability == log_probability:
+            return Beliefs(log_probability, marginals)
+        self._spare.clear()
+        memory, logs = self.run_in_logs(likelihoods), np.full(self._size, -np.inf)
+        if memory[st.EXPONENT] > -np.inf:
+            logs[self.state_sources] = memory[self._states] + memory[code.plane :][self._states]
+            logs = self._normalised(logs)
+        return Beliefs(float(memory[st.EXPONENT]) / LN2, np.exp(logs), logs)
+
+    def given_others(self, likelihoods: Likelihoods) -> Floats:
+        """The log of each node's distribution given the other nodes' likelihoods, over its live states."""
+        logs = np.full(self._size, -np.inf)
+        logs[self.state_sources] = self._log_derivatives(likelihoods, self._states)
+        return self._normalised(logs)
+
+    def families(self, likelihoods: Likelihoods) -> Floats:
+        """The posterior of every cell of every table. The program must have been made with `families`."""
+        posteriors = np.zeros(len(self.tables))
+        logs = self._log_derivatives(likelihoods, self._tables) + safe_log(self._entries)
+        posteriors[self.table_sources] = np.exp(logs)
+        return posteriors
+
+    def sum_moments(self, likelihoods: Likelihoods, amounts: Floats) -> tuple[float, float]:
+        """The mean and variance of the sum of `amounts` over the nodes' states."""
+        moments = np.zeros((2, self.code.plane))
+        moments[0, self._states] = amounts[self.state_sources]
+        self.run_in_logs(likelihoods, logarithms.MOMENTS, backward=False, moments=moments)
+        return float(moments[0, st.EXPONENT]), float(moments[1, st.EXPONENT])
+
+    def run_in_logs(
+        self,
+        likelihoods: Likelihoods,
+        mode: int = logarithms.SUM,
+        *,
+        backward: bool = True,
+        moments: Floats = _NO_MOMENTS,
+    ) -> Floats:
+        """The memory after a pass on logarithms."""
+        code = self.code
+        memory = np.zeros(code.plane * (1 + backward))
+        memory[self._states] = likelihoods.logs[self.state_sources]
+        memory[self._tables] = safe_log(self._entries)
+        for first, end, _ in self._calls(len(code.steps) if backward else code.forward):
+            if first >= code.forward and memory[st.EXPONENT] == -np.inf:
+                memory[code.plane :] = -np.inf
+                break
+            logarithms.run_in_logs(memory, code.steps, code.terms, first, end, mode, moments)
+        return memory
+
+    def _take_memory(self) -> Floats:
+        try:
+            return self._spare.pop()
+        except IndexError:
+            memory = np.empty(2 * self.code.plane)
+            memory[self._tables] = self._entries
+            return memory
+
+    def _propagate(self, memory: Floats, likelihoods: Likelihoods, marginals: Floats) -> float:
+        steps, terms = self.code.steps, self.code.terms
+
+        def run(call: tuple[int, int, int, int]) -> int:
+            return propagation.run_steps(memory, steps, terms, call[0], call[1], 1, call[2], call[3])
+
+        if not (self._in_range and propagation.enter(memory, self.state_sources, likelihoods.values)):
+            return math.nan
+        for first, end, parts in self._calls(len(steps)):
+            if any(jit.in_parallel(run, [(first, end, part, parts) for part in range(parts)])):
+                return math.nan
+        return propagation.finish(memory, self.state_sources, self._starts, marginals)
+
+    def _log_derivatives(self, likelihoods: Likelihoods, leaves: slice) -> Floats:
+        memory = self._take_memory()
+        in_range = not math.isnan(self._propagate(memory, likelihoods, np.zeros(self._size)))
+        logs = safe_log(memory[self.code.plane :][leaves]) if in_range else None
+        self._spare.append(memory)
+        if logs is None or not (logs < np.inf).all():
+            return self.run_in_logs(likelihoods)[self.code.plane :][leaves]
+        return logs
+
+    @cached_property
+    def _divisions(self) -> list[tuple[int, int, int]]:
+        steps = self.code.steps
+        terms = np.diff(steps[:, st.INNER : st.END + 1]).prod(axis=1) * steps[:, st.RUN]
+        is_shared = (terms >= _SHARED_TERMS) & (steps[:, st.BLOCK] < steps[:, st.SIZE])
+        shared, full = np.flatnonzero(is_shared), np.flatnonzero(np.diff(terms.cumsum() // _TERMS_PER_CALL))
+        edges = sorted(
+            {0, self.code.forward, len(steps), *np.concatenate((shared, shared + 1, full + 1)).tolist()}
+        )
+        return [(first, end, jit.THREADS if is_shared[first] else 1) for first, end in pairwise(edges)]
+
+    def _calls(self, end: int) -> Iterator[tuple[int, int, int]]:
+        """The steps before `end` as calls: the first step, the end, and how many threads share them."""
+        return (call for call in self._divisions if call[0] < end)
+
+    def _normalised(self, logs: Floats) -> Floats:
+        layout = self.plan.layout
+        totals = np.logaddexp.reduceat(logs, layout.starts[:-1])
+        return logs - np.where(totals > -np.inf, totals, 0)[layout.owners]
+
+
+def safe_log(numbers: Floats) -> Floats:
+    """The natural logarithm, which for 0 is -inf without a warning."""
+    with np.errstate(divide="ignore"):
+        return np.log(numbers)
