@@ -51,6 +51,7 @@ def save(net: Network, path: PathLike) -> tuple[str, ...]:
     with naming(path):
         if kind not in _WRITTEN:
             raise FormatError(f"To save a network, end its name in one of {', '.join(_WRITTEN)}.")
-        text, notes = import_module(f"{__name__}.{_WRITTEN[kind]}").write(net)
+        module = "native" if kind == ".json" else f"writers.{_WRITTEN[kind]}"
+        text, notes = import_module(f"{__name__}.{module}").write(net)
         write_text(path, text)
     return tuple(notes)

@@ -11,6 +11,8 @@ from beliefnet.formats.source import at, excerpt
 from beliefnet.model import Network, Node
 from beliefnet.model.arrays import Floats
 
+UNNAMED = "unknown"  # what bnlearn and others write for a network without a name
+
 
 class Definition(NamedTuple):
     """A node's parents, and how to make its table once all their states are known."""
@@ -31,6 +33,7 @@ def assemble(variables: Sequence[Variable], definitions: Sequence[Definition], n
     tables = {definition.child: definition.table for definition in definitions}
     arguments = [_arguments(variable) for variable in variables]
     names = {variable.name: given["name"] for variable, given in zip(variables, arguments, strict=True)}
+    places = [given.pop("place", len(variables)) for given in arguments]
     nodes = []
     for variable, given in zip(variables, arguments, strict=True):
         family = families[variable.name]
@@ -42,7 +45,8 @@ def assemble(variables: Sequence[Variable], definitions: Sequence[Definition], n
         except ModelError as error:
             raise at(variable.line, str(error)) from None
     try:
-        return Network(nodes, name=name or None)
+        order = sorted(range(len(nodes)), key=places.__getitem__)
+        return Network([nodes[k] for k in order], name=name if name and name != UNNAMED else None)
     except ModelError:
         _check_cycles(families)
         raise
@@ -89,7 +93,7 @@ def _arguments(variable: Variable) -> dict[str, Any]:
     arguments = {
         "name": variable.name,
         "states": variable.states,
-        "title": variable.title if variable.title and variable.title != variable.name else None,
+        "title": variable.own_title,
         "position": variable.position,
         "values": variable.values,
         "cuts": variable.cuts,

@@ -7,7 +7,6 @@ from beliefnet.formats.family import Variable
 from beliefnet.formats.properties import apply_property
 from beliefnet.formats.rows import PROPERTY, QUOTED, probability, spaced_labels
 from beliefnet.formats.scanner import C_COMMENTS, Scanner
-from beliefnet.formats.source import at
 from beliefnet.model import Network
 
 _BLOCK = re.compile(r"(network|variable|probability)\b", re.I)
@@ -46,9 +45,8 @@ def _variable(scanner: Scanner) -> Variable:
     variable = Variable(line=scanner.line, name=_name(scanner), states=())
     while not scanner.skip("}"):
         if not variable.states and (declared := scanner.take(_TYPE)):
-            variable.states = spaced_labels(declared[2], count := int(declared[1]))
-            if (found := len(variable.states)) != count:
-                raise at(variable.line, f"Node {variable.name!r} declares {count} states but lists {found}.")
+            count = int(declared[1])
+            variable.list_states(spaced_labels(declared[2], count), count)
         elif scanner.take(_CONTINUOUS):
             raise unsupported(variable.line, f"Node {variable.name!r} is continuous")
         else:

@@ -10,6 +10,7 @@ from beliefnet.errors import suggest
 from beliefnet.formats.numerals import Run
 from beliefnet.formats.source import at, excerpt
 from beliefnet.model.arrays import Floats
+from beliefnet.model.node import MAX_STATES
 
 _ROUNDING = 0.005  # the most that rounding to two decimals moves one probability
 _MOST_ROUNDING = 0.05
@@ -28,11 +29,27 @@ class Variable:
     cuts: Sequence[float] | None = None
     variances: Sequence[float] | None = None
     annotation: str | None = None
+    place: int | None = None  # its position in the network, where the file needs another order
+
+    @property
+    def own_title(self) -> str | None:
+        return self.title if self.title and self.title != self.name else None
+
+    def list_states(self, states: Sequence[str], declared: int) -> None:
+        if len(states) != declared:
+            raise at(self.line, f"Node {self.name!r} declares {declared} states but lists {len(states)}.")
+        self.states = states
 
     def index(self, state: str, line: int) -> int:
         if state not in self.states:
             raise at(line, f"Node {self.name!r} has no state {excerpt(state)}. {suggest(state, self.states)}")
         return self.states.index(state)
+
+
+def numbered_states(count: str, line: int) -> list[str]:
+    if not (count.isdecimal() and len(count) < 10 and 0 < int(count) <= MAX_STATES):
+        raise at(line, f"A node needs from 1 to {MAX_STATES:,} states, not {excerpt(count)}.")
+    return list(map(str, range(int(count))))
 
 
 class Family:

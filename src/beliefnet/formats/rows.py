@@ -11,7 +11,7 @@ from beliefnet.formats.assembly import Definition, unsupported
 from beliefnet.formats.family import Family
 from beliefnet.formats.numerals import Run, floats
 from beliefnet.formats.scanner import Scanner
-from beliefnet.formats.source import at
+from beliefnet.formats.source import at, excerpt
 from beliefnet.model.arrays import Floats, Ints
 
 QUOTED = r'"[^"\n]*+"'
@@ -126,10 +126,8 @@ class _Block:
         """One row at a time, for labels with spaces and to say which row is wrong."""
         states = spaced_labels(case, len(lookups))
         if len(states) != len(lookups):
-            raise at(
-                self._line_of(row),
-                f"Node {family.child.name!r} has {len(lookups)} parents, but this row names {len(states)} states.",
-            )
+            wanted = f"a state for each of the {len(lookups)} parents of node {family.child.name!r}"
+            raise at(self._line_of(row), f"Expected {wanted}, but found {excerpt(case)}.")
         place = 0
         for parent, lookup, state in zip(family.parents, lookups, states, strict=True):
             position = lookup[state] if state in lookup else parent.index(state, self._line_of(row))

@@ -11,13 +11,14 @@ STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
 C_COMMENTS = r"//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)"
 
 _SPACE = re.compile(r"\s*+")
+_ESCAPE = re.compile(r"\\(?:(.)|\n\s*+(?:\\\|)?)")  # the second kind is Netica's, to continue a line
 _ESCAPES = {"n": "\n", "t": "\t", "\\": "\\", '"': '"'}
 
 
 def unquoted(word: str) -> str:
     if not word.startswith('"'):
         return word
-    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), word[1:-1])
+    return _ESCAPE.sub(lambda escape: _ESCAPES.get(escape[1], escape[0]) if escape[1] else "", word[1:-1])
 
 
 class Scanner:
@@ -68,6 +69,10 @@ class Scanner:
     def run(self, pattern: re.Pattern[str]) -> Run | None:
         line = self.line
         return Run(match[0], line) if (match := self.take(pattern)) else None
+
+    def words(self, count: int) -> str:
+        """The text of the next `count` words, or of as many as are left."""
+        return self.need(re.compile(rf"(?:\S++\s*+){{0,{count}}}+"), "numbers")[0]
 
     def unexpected(self, what: str) -> FormatError:
         found = self.text[self.position : self.position + 80].partition("\n")[0].strip()

@@ -10,7 +10,7 @@ from beliefnet.formats.source import at, excerpt
 from beliefnet.model import Finding, Likelihood, Mean, Network, Probabilities
 
 _FINDING = re.compile(
-    r"\s*+\?(?P<node>.+?)\?\s*+:\s*+"
+    r"\s*+\?(?>(?P<node>.+?)\?\s*+:)\s*+"
     r"(?:(?P<kind>\w)\s*+\{(?P<inside>[^{}]*+)\}\s*+|(?P<state>(?:(?!//)[^;{}])++))"
     r"(?:;[\s;]*+|$|(?=//))"
 )

@@ -32,7 +32,10 @@ def naming(path: PathLike) -> Iterator[None]:
     except BeliefnetError as error:
         if isinstance(error.__cause__, OSError):  # a failed write, which names the file already
             raise FormatError(str(error)) from error.__cause__
-        raise FormatError(f"{os.fspath(path)}: {error}") from None
+        message = str(error)  # it may quote the file, whose names can be any length and hold anything
+        message = message if len(message) <= 600 else f"{message[:300]}...{message[-300:]}"
+        message = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in message)
+        raise FormatError(f"{os.fspath(path)}: {message}") from None
     except MemoryError:
         raise FormatError(f"{os.fspath(path)}: It is too large for the memory that is free.") from None
 

@@ -1,0 +1,72 @@
+"""XML, read with entities off and nothing fetched."""
+
+import re
+from typing import TypeAlias
+
+from lxml import etree
+
+from beliefnet.errors import FormatError
+from beliefnet.formats import limits
+from beliefnet.formats.numerals import Run
+from beliefnet.formats.source import at
+
+Element: TypeAlias = etree._Element
+
+# Old JavaBayes files open with <?XML VERSION="1.0"?>, and pasted ones with a blank line. XML allows neither.
+_MISPLACED = re.compile(rb"\A(?:\xef\xbb\xbf)?(\s*+)(?:<\?XML[^>]*+>|(<\?xml[^>]*+>))")
+_ENTITIES = "It declares or uses XML entities, which beliefnet never expands."
+
+
+def parse(data: bytes) -> Element:
+    """The root element. Tags are in lower case, without namespaces."""
+    limits.check(data.count(b"<") - data.count(b"</") + data.count(b"=") // 4, limits.MAX_ITEMS, "XML tags")
+    parser = etree.XMLParser(
+        resolve_entities=False, load_dtd=False, no_network=True, huge_tree=True, remove_pis=True
+    )
+    if (start := _MISPLACED.match(data)) and (start[1] or not start[2]):
+        data = (start[2] or b"") + start[1] + data[start.end() :]
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        reason = re.sub(r",? (?:use|try) XML_PARSE_HUGE.*|, line \d+, column \d+$", "", error.msg, flags=re.S)
+        raise at(error.lineno or 1, f"This is not valid XML: {reason.strip().rstrip('.')}.") from None
+    declarations = root.getroottree().docinfo.internalDTD
+    if declarations is not None and declarations.entities():  # type: ignore[attr-defined]
+        raise FormatError(_ENTITIES)
+    for element in root.iter():
+        if isinstance(tag := element.tag, str):
+            if not tag.islower() or "}" in tag:
+                element.tag = re.sub(r"\W", "_", tag.rpartition("}")[2].lower(), flags=re.A)
+        elif tag is etree.Entity:
+            raise at(line(element.getparent()), _ENTITIES)
+    if root.xpath("/*" * (limits.MAX_NESTING + 1)):
+        raise FormatError(f"It is past the limit of {limits.MAX_NESTING} levels of nesting.")
+    return root
+
+
+def line(element: Element) -> int:
+    return element.sourceline or 1  # type: ignore[return-value]
+
+
+def content(element: Element) -> str:
+    """The element's own text, around any comments, whose lines still count."""
+    parts = [element.text or ""]
+    for child in element:
+        parts += ["\n" * (child.text or "").count("\n"), child.tail or ""]
+    return " ".join(parts) if len(parts) > 1 else parts[0]
+
+
+def texts(parent: Element, *tags: str) -> list[str]:
+    return [content(child).strip() for child in parent if child.tag in tags]
+
+
+def text(parent: Element, tag: str) -> str:
+    return run(parent, tag).text.strip()
+
+
+def run(parent: Element, tag: str) -> Run:
+    """The content of the one child with this tag, which is empty if there is none."""
+    found = [child for child in parent if child.tag == tag]
+    if len(found) > 1:
+        raise at(line(found[1]), f"<{tag}> is repeated.")
+    return Run(content(found[0]), line(found[0])) if found else Run("", line(parent))
