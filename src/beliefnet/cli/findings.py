@@ -22,7 +22,7 @@ Item = TypeVar("Item")
 _KINDS = ("mean", "change", "probabilities", "likelihood", "not")
 _OPTIONS = {"mean": ("method", "fix"), "change": ("method", "fix"), "probabilities": ("fix",)}
 _SEPARATOR = re.compile(r"(?=(?::(?P<kind>\w+)|(?P<negated>!))?=(?P<value>.*))", re.DOTALL)
-_TRAILING_OPTION = re.compile(r",([A-Za-z]+)=([A-Za-z]*)$")
+_TRAILING_OPTION = re.compile(r",([A-Za-z]+)(?:=([A-Za-z]*))?$")
 
 
 def answer(
@@ -117,10 +117,13 @@ def _finding(node: Node, kind: str | None, text: str) -> Finding:
         return Not(_states(node, text))
     options: dict[str, Any] = {}
     while found := _TRAILING_OPTION.search(text):
-        text, (option, value) = text[: found.start()], found.groups()
-        if option not in _OPTIONS.get(kind, ()) or option in options:
+        option, value = found.groups()
+        if value is None and option in node.states:
+            break
+        text = text[: found.start()]
+        if not value or option not in _OPTIONS.get(kind, ()) or option in options:
             allowed = " and ".join(f"one {name}=" for name in _OPTIONS.get(kind, ())) or "no options"
-            raise EvidenceError(f"{option}= does not belong here: {kind}= takes {allowed}.")
+            raise EvidenceError(f"{found[0][1:]} does not belong here: {kind}= takes {allowed}.")
         options[option] = value.lower()
     if options.get("fix") == "none":
         del options["fix"]

@@ -5,8 +5,6 @@ def info(network: NetworkFile, /, *, memory: Memory = None, output: Output = OUT
     """Show a network's nodes and states, its size, and what a query will cost."""
     from beliefnet.formats import load
     from beliefnet.inference.size import info as measure
-    from beliefnet.views.reports.overview import Overview
 
     output.expect()
-    net = load(network)
-    output.deliver(Overview(net, measure(net)))
+    output.deliver(measure(load(network)))

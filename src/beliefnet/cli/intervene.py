@@ -12,7 +12,7 @@ def intervene(
     """
     from beliefnet.formats import is_network_file, load
     from beliefnet.inference.intervention import intervene as force
-    from beliefnet.inference.posterior import posterior
+    from beliefnet.inference.posterior import Posterior
     from beliefnet.views.reports.intervention import Intervention
 
     if not findings:
@@ -23,4 +23,4 @@ def intervene(
     if output.path and is_network_file(output.path):
         output.deliver_network(forced)
     else:
-        output.deliver(Intervention(evidence, posterior(net), posterior(forced)))
+        output.deliver(Intervention(evidence, Posterior(net), Posterior(forced)))

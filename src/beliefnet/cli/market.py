@@ -42,7 +42,7 @@ def simulated_prices(seed: int = 0) -> pl.DataFrame:
     own_moves["airlines"] -= 0.4 * own_moves["oil"]  # fuel is their cost
     own_moves["insurers"] += 0.5 * own_moves["banks"]
     own_moves["property"] += 0.5 * own_moves["utilities"]
-    days = np.busday_offset(["2020-01-02"], np.arange(_DAYS))
+    days = np.busday_offset(np.array("2020-01-02", "datetime64[D]"), np.arange(_DAYS))
     columns: dict[str, object] = {"date": days}
     for (sector, (prefix, pull, _)), letter in product(SECTORS.items(), _LETTERS):
         shared = pull * rng.uniform(0.8, 1.2) * market + rng.uniform(0.7, 1.3) * own_moves[sector]

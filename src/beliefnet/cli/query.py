@@ -18,7 +18,7 @@ from beliefnet.cli.options import (
     Seed,
 )
 
-_SUM = "Also show a weighted sum: all, NAME=A,B (an average), NAME=A:0.6,B:0.4, or a file of weights. Repeatable."
+_SUM = "Also show a weighted sum: all, NAME=A,B (an average), NAME=A:0.6,B:0.4, or a file of weights."
 
 
 def query(

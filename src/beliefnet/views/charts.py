@@ -50,8 +50,9 @@ def draw_monitor(monitor: Monitor) -> Drawing:
     drawing.add(Label(_PAD, y, monitor.name, size=13, bold=True, room=inside * 0.93 - 44 * monitor.hidden))
     if monitor.hidden:
         drawing.add(Label(width - _PAD, y, "hidden", "end", MUTED, 11))
-    for text, colour in ((monitor.finding, GREEN), (wording.moments(monitor), MUTED)):
-        for line in textwrap.wrap(text, 46, max_lines=3, placeholder="…"):
+    finding = textwrap.wrap(monitor.finding, 46, max_lines=3, placeholder="…")
+    for lines, colour in ((finding, GREEN), (wording.moments(monitor), MUTED)):
+        for line in lines:
             drawing.add(Label(_PAD, y := y + 16, line, colour=colour, size=11, room=inside))
     likeliest = sorted(range(len(monitor.states)), key=lambda state: -monitor.probabilities[state])
     states = sorted(likeliest[:_MOST_STATES])

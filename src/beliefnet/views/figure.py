@@ -4,9 +4,11 @@ import io
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.patches import FancyBboxPatch, Polygon
 
 from beliefnet.errors import BeliefnetError
@@ -20,6 +22,7 @@ _POINTS_PER_PIXEL = 72 / _PIXELS_PER_INCH
 _TYPE_SCALE = 0.87  # matplotlib's default type is wider than the page's
 _MARGIN = 20
 _TALLEST = 30_000
+_WIDE_TYPES = ("Noto Sans CJK JP", "Hiragino Sans", "PingFang SC", "Microsoft YaHei", "Malgun Gothic")
 _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
 
 Row = list[tuple[float, Drawing]]  # drawings side by side, each with its distance from the left
@@ -113,6 +116,7 @@ def _paint(axes: Axes, drawing: Drawing) -> None:
                 weight="bold" if shape.bold else "normal",
                 ha=_ALIGNMENTS[shape.anchor],
                 zorder=depth,
+                family=_families(),
                 parse_math=False,
                 usetex=False,
             )
@@ -121,6 +125,12 @@ def _paint(axes: Axes, drawing: Drawing) -> None:
             patch.set(facecolor=shape.fill, edgecolor=shape.stroke, linewidth=shape.thickness * points)
             patch.set(zorder=depth, clip_on=False)
             axes.add_artist(patch)
+
+
+@cache
+def _families() -> list[str]:
+    """The default type, then any installed one that has the Chinese, Japanese and Korean that it lacks."""
+    return ["sans-serif", *(name for name in _WIDE_TYPES if name in fontManager.get_font_names())]
 
 
 def _patch(shape: Box | Line) -> FancyBboxPatch | Polygon:

@@ -56,9 +56,10 @@ def monitors(posterior: Posterior) -> list[Monitors]:
     net, evidence = posterior.network, posterior.evidence
     answered = set(posterior.nodes)
     observed = Monitors("Findings", [monitor(posterior, name) for name in evidence if name in answered])
-    if len(answered) < len(net) or not evidence:
-        names, title = list(posterior.nodes), "Nodes"
-        brief = len(names) if len(answered) < len(net) else _SMALL_NETWORK
+    if posterior.nodes != net.names:
+        names, title, brief = list(posterior.nodes), "Nodes asked about", len(answered)
+    elif not evidence:
+        names, title, brief = list(net.names), "Nodes", _SMALL_NETWORK
     else:
         # A hidden factor is a means, not an answer, so the columns come first.
         names, title = sorted(movements(posterior), key=lambda name: net[name].hidden), "Moved most"
@@ -86,7 +87,10 @@ def evidence_graph(posterior: Posterior) -> Graph:
     if not any(graph.nodes.values()):
         return graph
     fell = "; orange, that its mean fell" if min(graph.nodes.values()) < 0 else ""
-    return replace(graph, note=f"{graph.note} A darker shade means that a node moved further{fell}.".strip())
+    key = f"A darker shade means that a node moved further{fell}."
+    if len(moved) < len(posterior.network):
+        key += " Only the nodes asked about are shaded."
+    return replace(graph, note=f"{graph.note} {key}".strip())
 
 
 def graph_around(

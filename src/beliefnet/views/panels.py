@@ -37,7 +37,7 @@ def with_panels(blocks: Sequence[Block]) -> Iterator[Block | PanelRow]:
                 yield block
         for start in range(0, len(charts), 2):
             pair = charts[start : start + 2]
-            width = PAGE_WIDTH if len(charts) == 1 else _HALF
+            width = PAGE_WIDTH if len(pair) == 1 else _HALF
             yield PanelRow(
                 [Panel(chart.title, draw_chart(chart, width), getattr(chart, "note", "")) for chart in pair]
             )

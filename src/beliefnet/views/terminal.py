@@ -85,7 +85,7 @@ class Terminal:
             finding = self._paint(wording.printable(monitor.finding), GREEN)
             yield _GAP + " ".join(filter(None, [name, "(hidden)" * monitor.hidden, finding]))
             if monitor.mean is not None:
-                yield f"{_GAP * 2}{wording.moments(monitor)}"
+                yield _GAP * 2 + "; ".join(wording.moments(monitor))
             for state, probability in enumerate(monitor.probabilities):
                 bar = self._paint(_bar(probability, _BAR), GREEN if monitor.finding else BLUE)
                 beside = [

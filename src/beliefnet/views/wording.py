@@ -66,14 +66,6 @@ def count(amount: float, noun: str, plural: str = "") -> str:
     return f"{amount:,.0f} {noun if amount == 1 else plural or noun + 's'}"
 
 
-def size(amount: float) -> str:
-    """A number of bytes."""
-    for unit, scale in (("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
-        if amount >= scale:
-            return f"{number(amount / scale)} {unit}"
-    return count(amount, "byte")
-
-
 def listing(items: Iterable[str], most: int = 5) -> str:
     """'a, b and c', or the first few and how many more."""
     listed = list(items)
@@ -107,21 +99,20 @@ def cells(table: Table, heading: str, rows: int) -> list[str]:
     return [cell(value, table.formats.get(heading, "")) for value in islice(table.columns[heading], rows)]
 
 
-def moments(monitor: Monitor) -> str:
-    """A monitor's mean, its change and its spread, at one precision."""
+def moments(monitor: Monitor) -> list[str]:
+    """A monitor's mean, its change and its spread, then its mean in the data, at one precision."""
     if monitor.mean is None:
-        return ""
+        return []
     change = 0.0 if monitor.mean_before is None else monitor.mean - monitor.mean_before
     scale = max(monitor.std or 0, abs(change)) or abs(monitor.mean) or 1
     spec = f",.{max(0, 2 - math.floor(math.log10(scale)))}f" if 1e-7 < scale < 1e15 else ".3g"
-    parts = [f"mean {cell(monitor.mean, spec)}"]
+    text = f"mean {cell(monitor.mean, spec)}"
     if monitor.mean_before is not None:
-        parts[0] += f" ({cell(change, '+' + spec)})"
+        text += f" ({cell(change, '+' + spec)})"
     if monitor.std is not None:
-        parts.append(f"sd {cell(monitor.std, spec)}")
-    if monitor.mean_in_data is not None:
-        parts.append(f"mean in data {cell(monitor.mean_in_data, spec)}")
-    return ", ".join(parts)
+        text += f", sd {cell(monitor.std, spec)}"
+    in_data = cell(monitor.mean_in_data, spec)
+    return [text, f"mean in the data {in_data}"] if in_data else [text]
 
 
 def tone_of(information_gain: float) -> Tone:

@@ -14,18 +14,20 @@ if TYPE_CHECKING:
 
 
 def document(assignment: Assignment) -> Document:
+    evidence = assignment.evidence
+    label = "Probability, given the findings" if evidence else "Probability"
+    columns = _columns(assignment)
+    if evidence:
+        columns["finding"] = [
+            wording.describe(evidence[name]) if name in evidence else "" for name in assignment
+        ]
     note = "These states are the most probable together; each need not be its node's most probable."
-    return Document(
-        "Most probable assignment",
-        [
-            Facts({"Probability, given the findings": wording.number(assignment.probability)}),
-            Table("", _columns(assignment), note=note, brief=40),
-        ],
-    )
+    facts = Facts({label: wording.chance(assignment.log_loss)})
+    return Document("Most probable assignment", [facts, Table("", columns, note=note, brief=40)])
 
 
 def record(assignment: Assignment) -> dict[str, Any]:
-    return {"probability": assignment.probability, "states": dict(assignment)}
+    return {field: getattr(assignment, field) for field in ("evidence", "probability", "log_loss", "states")}
 
 
 def frame(assignment: Assignment) -> pl.DataFrame:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from beliefnet.inference.budget import in_units
 from beliefnet.views import wording
 from beliefnet.views.blocks import Block, Document, Facts, Verdict
+from beliefnet.views.reports import network
 
 if TYPE_CHECKING:
     import polars as pl
@@ -16,9 +18,9 @@ _FIELDS = ("nodes", "arcs", "states", "parameters", "cells", "largest_table", "t
 
 
 def document(info: Info) -> Document:
-    size = {"Nodes": info.nodes, "Arcs": info.arcs, "States": info.states, "Parameters": info.parameters}
+    size = {"States": info.states, "Parameters": info.parameters}
     cost = {"Table cells": info.cells, "Largest table": info.largest_table, "Terms summed": info.terms}
-    memory = {"Memory": wording.size(info.memory), "Memory budget": wording.size(info.budget)}
+    memory = {"Memory": in_units(info.memory), "Memory budget": in_units(info.budget)}
     blocks: list[Block] = [
         Facts(_figures(size), "Size"),
         Facts(_figures(cost) | memory, "Cost of a query on every node, before any findings"),
@@ -26,17 +28,16 @@ def document(info: Info) -> Document:
     if info.memory > info.budget:
         remedy = "Ask about a few nodes, enter more findings, or raise the memory budget."
         blocks.insert(0, Verdict("Too large to query whole", [remedy], "caution"))
-    return Document("Size and cost", blocks)
+    about = network.document(info.network)
+    return Document(about.title, [*blocks, *about.blocks])
 
 
 def record(info: Info) -> dict[str, Any]:
-    return {field: getattr(info, field) for field in _FIELDS}
+    return {field: getattr(info, field) for field in _FIELDS} | {"network": network.record(info.network)}
 
 
 def frame(info: Info) -> pl.DataFrame:
-    import polars as pl
-
-    return pl.DataFrame({"measure": _FIELDS, "value": list(map(float, record(info).values()))})
+    return network.frame(info.network)
 
 
 def _figures(amounts: dict[str, Any]) -> dict[str, str]:
