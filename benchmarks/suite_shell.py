@@ -13,11 +13,14 @@ from beliefnet import progress, views
 from beliefnet.views.layout import positions
 
 QUERY = ("query", CORPUS / "networks" / "alarm.bif.gz", "HRBP=HIGH", "BP=LOW")
+# An installed package has bytecode, so let Python keep some even where the environment forbids it.
+_BYTECODE = tempfile.TemporaryDirectory()
+INSTALLED = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": _BYTECODE.name}
 
 
 def command(*arguments, **environment):
     line = [sys.executable, "-m", "beliefnet", *map(str, arguments)]
-    return subprocess.run(line, check=True, capture_output=True, text=True, env=os.environ | environment)
+    return subprocess.run(line, check=True, capture_output=True, text=True, env=INSTALLED | environment)
 
 
 def run():

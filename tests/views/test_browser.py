@@ -39,7 +39,9 @@ def test_tables_sort_all_their_rows_by_value(browser, every_block, tmp_path):
 
 
 def test_reports_in_a_notebook_leave_its_styles_and_each_other_alone(browser, every_block):
-    host = "<main><h1>a</h1><h3>b</h3><section><p class=bn-note>c</p></section><button>d</button><table><tr><td>e</table></main>"
+    host = (
+        "<main><h1>a</h1><section><p class=bn-note><button>b</button></section><table><tr><td></table></main>"
+    )
     styles = """() => [...document.querySelectorAll('main, main *')].map(element => {
         const style = getComputedStyle(element);
         return [...style].map(name => style.getPropertyValue(name));

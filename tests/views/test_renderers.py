@@ -95,7 +95,7 @@ def test_charts_of_awkward_numbers_have_finite_coordinates(values):
     pictures = html.fromstring(views.to_html(document)).xpath("//svg")
     assert len(pictures) == 3
     assert not [value for svg in pictures for value in svg.xpath(".//@*") if re.search(r"nan|inf", value)]
-    assert "█" in views.to_text(document) or not any(map(lambda value: 0 < value < math.inf, values))
+    assert "█" in views.to_text(document) or not any(0 < value < math.inf for value in values)
 
 
 @pytest.mark.parametrize(("ending", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF"), ("svg", b"<?xml")])

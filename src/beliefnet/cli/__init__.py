@@ -3,6 +3,8 @@
 Each verb is the function of that name in the module of that name here, imported only when it is run.
 """
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -51,8 +53,13 @@ class UsageError(BeliefnetError):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # The process is ours, and collecting while it imports and as it exits is a fifth of a short query.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     try:
-        _dispatch(*(sys.argv[1:] if arguments is None else arguments))
+        _dispatch(*arguments)
         sys.stdout.flush()
     except BeliefnetError as error:
         return _fail(str(error), MISUSED if isinstance(error, UsageError) else REFUSED)

@@ -49,7 +49,7 @@ def query(
     if joint:
         answer(net, findings, scenarios, output, lambda given: Joint(ask(net, given, nodes=names), names))
         return
-    extras: dict[str, Any] = {}
+    extras: dict[str, Any] = {"seed": seed} if sums else {}
     if sums:
         from beliefnet.cli.sums import parse_sums
 
@@ -58,4 +58,4 @@ def query(
         from beliefnet.tables import read
 
         extras["data"] = read(data, **reading.options)
-    answer(net, findings, scenarios, output, partial(ask, net, nodes=names or None, seed=seed, **extras))
+    answer(net, findings, scenarios, output, partial(ask, net, nodes=names or None, **extras))

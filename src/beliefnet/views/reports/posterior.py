@@ -23,7 +23,8 @@ _HEADLINES = {
 
 def document(posterior: Posterior) -> Document:
     blocks = [*opening(posterior), *monitors(posterior), evidence_graph(posterior)]
-    return Document("Query" if posterior.evidence else "Query with no findings", blocks)
+    title = "What follows from the findings" if posterior.evidence else "Before any findings"
+    return Document(title, blocks)
 
 
 def opening(posterior: Posterior) -> list[Block]:
