@@ -1,0 +1,82 @@
+"""Writing a table a batch at a time, so that the file is whole or not there."""
+
+import gzip
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+import polars as pl
+
+from beliefnet.errors import DataError
+from beliefnet.files import PathLike, replacing
+from beliefnet.tables.spelling import FORMULA
+
+Append = Callable[[pl.DataFrame], None]
+
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+_FIGURE = r"[+-]?[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?"
+_HARMLESS = rf"^{_FIGURE}(?:\.\.{_FIGURE})?$"  # a signed number, or the label of a bin
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[Append]:
+    """Yield a function that appends a frame to a .csv or .tsv file, gzipped or not, or to a .parquet file."""
+    name = Path(path).name.lower()
+    separator = _SEPARATORS.get(Path(name.removesuffix(".gz")).suffix)
+    if not separator and not name.endswith((".parquet", ".pq")):
+        raise DataError(f"Cannot write {path}. A table's name must end in .csv, .tsv, .csv.gz or .parquet.")
+    with replacing(path) as scratch:
+        with (
+            _delimited(scratch, separator, name.endswith(".gz")) if separator else _parquet(scratch) as append
+        ):
+            yield append
+
+
+@contextmanager
+def _delimited(path: Path, separator: str, packed: bool) -> Iterator[Append]:
+    with ExitStack() as stack:
+        file: IO[bytes] | Any = stack.enter_context(path.open("wb"))
+        if packed:
+            file = stack.enter_context(gzip.GzipFile("", "wb", 3, file, mtime=0))
+        started = False
+
+        def append(frame: pl.DataFrame) -> None:
+            nonlocal started
+            safe = pl.DataFrame([_flat(column) for column in frame])
+            safe.columns = _inert(pl.Series(frame.columns, dtype=pl.String)).to_list()
+            safe.write_csv(file, separator=separator, include_header=not started)
+            started = True
+
+        yield append
+
+
+def _flat(column: pl.Series) -> pl.Series:
+    if isinstance(column.dtype, pl.List):
+        column = column.cast(pl.List(pl.String)).list.join("; ")
+    if isinstance(column.dtype, pl.String | pl.Categorical | pl.Enum):
+        return _inert(column.cast(pl.String))
+    return column
+
+
+def _inert(texts: pl.Series) -> pl.Series:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    risky = texts.str.contains(f"^{FORMULA}")
+    if not risky.any():
+        return texts
+    return ("'" + texts).zip_with(risky & ~texts.str.contains(_HARMLESS), texts).alias(texts.name)
+
+
+@contextmanager
+def _parquet(path: Path) -> Iterator[Append]:
+    """polars cannot append to a Parquet file, so the batches wait on disk until all are there."""
+    with TemporaryDirectory(prefix=path.name, dir=path.parent) as folder:
+        parts: list[Path] = []
+
+        def append(frame: pl.DataFrame) -> None:
+            parts.append(Path(folder, f"{len(parts)}.arrow"))
+            frame.write_ipc(parts[-1], compression="lz4")
+
+        yield append
+        (pl.scan_ipc(parts, glob=False) if parts else pl.LazyFrame()).sink_parquet(path)

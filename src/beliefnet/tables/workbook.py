@@ -1,0 +1,94 @@
+"""One sheet of an xlsx workbook, as a block of raw text."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from beliefnet.errors import DataError, suggest
+from beliefnet.tables import limits
+from beliefnet.tables.layout import TOP_ROWS, find_layout
+from beliefnet.tables.options import Reading
+from beliefnet.tables.spelling import listing
+
+
+class Workbook:
+    """The sheet that was asked for, or else the first visible one that holds a table."""
+
+    separator = None
+
+    def __init__(self, path: Path, reading: Reading) -> None:
+        import fastexcel
+
+        _check_size(path)
+        try:
+            book = fastexcel.read_excel(path.read_bytes())
+            names = book.sheet_names
+            if isinstance(reading.sheet, int | str):
+                names = [_sheet_name(reading.sheet, names)]
+            # Rows are counted from the top of the sheet, as the user sees them, only if some are to be skipped.
+            skip_rows = 0 if reading.skip else None
+            sheets = [
+                book.load_sheet(name, header_row=None, skip_rows=skip_rows, dtypes="string") for name in names
+            ]
+            sheet = max(
+                sheets, key=lambda sheet: (sheet.visible == "visible", sheet.height > 1 and sheet.width > 1)
+            )
+            texts = sheet.to_polars()
+            numbers = book.load_sheet(
+                sheet.name, header_row=None, skip_rows=skip_rows, dtypes="float"
+            ).to_polars()
+        except fastexcel.FastExcelError as error:
+            raise DataError(f"It is not a readable workbook: {str(error).splitlines()[0]}.") from error
+        self._cells = pl.DataFrame(
+            [_in_full(text, number) for text, number in zip(texts, numbers, strict=True)]
+        )
+        top = self._cells.head((reading.skip or 0) + TOP_ROWS).fill_null("").rows()
+        self.layout = find_layout(top, reading)
+        self.decisions = list(self.layout.decisions)
+        if others := [other.name for other in sheets if other.height and other is not sheet]:
+            self.decisions.insert(0, f"Read the sheet {sheet.name!r}, not {listing(others)}; sheet= chooses.")
+
+    def blocks(self) -> Iterator[pl.DataFrame]:
+        yield self._cells.slice(self.layout.start)
+
+
+def _sheet_name(wanted: str | int, names: list[str]) -> str:
+    if wanted in names:
+        return str(wanted)
+    if str(wanted).isdecimal() and 1 <= int(wanted) <= len(names):
+        return names[int(wanted) - 1]
+    raise DataError(f"There is no sheet {wanted!r}. {suggest(wanted, names)}")
+
+
+def _in_full(text: pl.Series, number: pl.Series) -> pl.Series:
+    """The library rounds a number that it gives as text, and gives a time of day a date in 1899."""
+    rounded = pl.lit(text).cast(pl.Float64, strict=False).is_not_null() & (pl.lit(number) % 1 != 0)
+    # The added zero keeps a true number such as 1.234 from being taken for a thousand and more.
+    exact = pl.lit(number).cast(pl.String).str.replace(r"(\.[0-9]{3})$", "${1}0")
+    plain = pl.lit(text).str.replace(r"^1899-12-3[01] ([0-9:.]+)$|^([0-9-]{10}) 00:00:00$", "$1$2")
+    return pl.select(pl.when(rounded).then(exact).otherwise(plain).alias(text.name)).to_series()
+
+
+def _check_size(path: Path) -> None:
+    """A sheet is loaded as a full rectangle, so one stray cell far away would take all memory."""
+    with zipfile.ZipFile(path) as archive:
+        parts = archive.infolist()
+        unpacked = sum(part.file_size for part in parts)
+        limits.check(unpacked, limits.WORKBOOK_BYTES, "bytes in an unpacked workbook")
+        if unpacked > limits.SHEET_CELLS:
+            limits.check(unpacked // path.stat().st_size, limits.PACKING_RATIO, "times its packed size")
+        for part in parts:
+            rows, columns = 0, {b"A"}
+            with archive.open(part) as xml:
+                while "sheet" in part.filename and (chunk := xml.read(1 << 24) + xml.readline(1 << 10)):
+                    if found := re.findall(rb""" r=["']([A-Z]{1,3})([0-9]+)["'][^>/]*>""", chunk):
+                        letters, numbers = zip(*found, strict=True)
+                        columns.update(letters)
+                        rows = max(rows, *map(int, set(numbers)))
+            width = max(
+                sum((code - 64) * 26**place for place, code in enumerate(name[::-1])) for name in columns
+            )
+            limits.check(rows * width, limits.SHEET_CELLS, "cells in a sheet, counted to its farthest cell")
