@@ -4,18 +4,60 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from beliefnet.analysis.measures import NOISE
+from beliefnet.analysis.clashes import Clashes, Pair, Rarity, clashes, rarity
+from beliefnet.analysis.frames import frame_of
+from beliefnet.analysis.measures import NOISE, require_whole
+from beliefnet.analysis.target import Lead, leads, without_each
 from beliefnet.display import Displayable
-from beliefnet.inference.posterior import Posterior, posterior
+from beliefnet.errors import EvidenceError
+from beliefnet.inference.posterior import Posterior
 from beliefnet.model import Evidence, Network
-from beliefnet.model.arrays import Floats
+from beliefnet.model.arrays import Flags, Floats
 
 if TYPE_CHECKING:
     import polars as pl
+
+
+class Hypothesis(NamedTuple):
+    node: str
+    state: str
+    prior: float
+    posterior: float
+    bayes_factor: float
+    local_consistency: float
+
+
+class Check(NamedTuple):
+    """One finding against the rest.
+
+    `probability` is the finding's on its own. The `expected_` fields describe its node given the others.
+    """
+
+    node: str
+    support: float
+    probability: float
+    probability_given_others: float
+    expected_state: str
+    expected_probability: float
+    expected_mean: float | None
+
+
+class Effect(NamedTuple):
+    """What one finding does to the target, given the others.
+
+    `shift` is the probability that changes state, and `change` is that of the target's `state`.
+    """
+
+    node: str
+    shift: float
+    state: str
+    without: float
+    change: float
+    mean_change: float | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,35 +96,128 @@ class Explanation(Displayable):
         return self.posterior.given_others()
 
     @cached_property
+    def checks(self) -> list[Check]:
+        """Each finding against the rest, the least supported first."""
+        checks = []
+        for name, weights in self.posterior.likelihoods.items():
+            marginal, expected = self.posterior[name], self.expected[name]
+            alone, given_others = float(marginal.prior @ weights), float(expected @ weights)
+            state, chance = marginal.states[expected.argmax()], float(expected.max())
+            mean = None if marginal.node.values is None else float(expected @ marginal.node.values)
+            checks.append(Check(name, self.support[name], alone, given_others, state, chance, mean))
+        return sorted(checks, key=lambda check: round(check.support, 9))
+
+    @cached_property
+    def resolving(self) -> list[Hypothesis]:
+        """The unobserved states under which a conflict would vanish, the most probable first."""
+        if not self.in_conflict:
+            return []
+        post, layout = self.posterior, self.posterior.layout
+        factors, found = post.flat_bayes_factors, []
+        for cell in np.flatnonzero(self._unobserved & (factors + self.information_gain > NOISE)):
+            node, factor = self.network.nodes[owner := layout.owners[cell]], float(factors[cell])
+            state, before, after = (
+                node.states[cell - layout.starts[owner]],
+                post.flat_prior[cell],
+                post.flat[cell],
+            )
+            found.append(
+                Hypothesis(
+                    node.name, state, float(before), float(after), factor, factor + self.information_gain
+                )
+            )
+        return sorted(found, key=lambda hypothesis: -hypothesis.posterior)
+
+    @cached_property
+    def clashes(self) -> Clashes:
+        return clashes(self.posterior, [check.node for check in self.checks])
+
+    @cached_property
+    def rarity(self) -> Rarity | None:
+        """How often sampled cases conflict this much. None without a conflict among hard findings."""
+        return rarity(self.posterior, self.seed) if self.in_conflict else None
+
+    @cached_property
+    def effects(self) -> list[Effect]:
+        """What each finding does to the target, the strongest first. Empty without a target."""
+        if self.target is None:
+            return []
+        target, found = self.posterior[self.target], []
+        state = int((target.probabilities - target.prior).round(12).argmax())
+        for name, without in without_each(self.posterior, self.target).items():
+            change = target.probabilities - without
+            shift = float(np.abs(change).sum()) / 2
+            mean = None if target.node.values is None else float(change @ target.node.values)
+            found.append(
+                Effect(name, shift, target.states[state], float(without[state]), float(change[state]), mean)
+            )
+        return sorted(found, key=lambda effect: -effect.shift)
+
+    @cached_property
+    def findings(self) -> pl.DataFrame:
+        """The `checks`, in the order of the evidence."""
+        by_name = {check.node: check for check in self.checks}
+        return frame_of(Check, map(by_name.__getitem__, self.posterior.evidence))
+
+    @cached_property
     def hypotheses(self) -> pl.DataFrame:
         """node, state, prior, posterior, bayes_factor and local_consistency for each unobserved state."""
         import polars as pl
 
         post = self.posterior
-        frame = pl.DataFrame(
-            {
-                "node": [node.name for node in self.network for _ in node.states],
-                "state": [state for node in self.network for state in node.states],
-                "prior": post.flat_prior,
-                "posterior": post.flat,
-                "bayes_factor": post.flat_bayes_factors,
-                "local_consistency": post.flat_bayes_factors + self.information_gain,
-            },
-            nan_to_null=True,
+        columns = (
+            [node.name for node in self.network for _ in node.states],
+            [state for node in self.network for state in node.states],
+            post.flat_prior,
+            post.flat,
+            post.flat_bayes_factors,
+            post.flat_bayes_factors + self.information_gain,
         )
-        return frame.filter(
-            np.repeat([n not in post.evidence for n in self.network.names], post.layout.cards)
-        )
+        frame = pl.DataFrame(dict(zip(Hypothesis._fields, columns, strict=True)), nan_to_null=True)
+        return frame.filter(self._unobserved)
 
     @cached_property
-    def findings(self) -> pl.DataFrame:
-        import polars as pl
+    def resolutions(self) -> pl.DataFrame:
+        """The `hypotheses` that would resolve a conflict, the most probable first."""
+        return frame_of(Hypothesis, self.resolving)
 
-        return pl.DataFrame(list(self.support.items()), {"node": str, "support": float}, orient="row")
+    @cached_property
+    def pairs(self) -> pl.DataFrame:
+        """first, second and information_gain of the pairs of findings that clash, worst first."""
+        return frame_of(Pair, self.clashes.pairs)
+
+    @cached_property
+    def target_effects(self) -> pl.DataFrame:
+        """The `effects`."""
+        return frame_of(Effect, self.effects)
+
+    @cached_property
+    def leads(self) -> list[Lead]:
+        """The nodes that could still be observed, the most informative about the target first."""
+        return [] if self.target is None else leads(self.posterior, self.target)
+
+    @cached_property
+    def next_to_observe(self) -> pl.DataFrame:
+        """node, mutual_information and share of the target's remaining uncertainty, best first."""
+        return frame_of(Lead, self.leads)
+
+    @property
+    def _unobserved(self) -> Flags:
+        layout = self.posterior.layout
+        return ~layout.flags(list(map(self.network.index, self.posterior.evidence)))[layout.owners]
+
+    def __repr__(self) -> str:
+        gain = self.information_gain
+        return f"<Explanation of {len(self.posterior.evidence)} findings: Information Gain {gain:+.3g} bits>"
 
 
-def explain(
-    net: Network, evidence: Evidence | None, *, target: str | None = None, seed: int = 0
-) -> Explanation:
-    """Whether the findings agree, and why."""
-    return Explanation(posterior(net, evidence), target, seed)
+def explain(net: Network, evidence: Evidence, *, target: str | None = None, seed: int = 0) -> Explanation:
+    """Whether the findings agree, which do not, and what would explain them.
+
+    With a `target` node, also how far each finding moves it and which node to observe next.
+    """
+    require_whole("seed", seed, 0)
+    post = Posterior(net, evidence)
+    if target is not None and net[target].name in post.evidence:
+        raise EvidenceError(f"The target {target!r} has a finding of its own. Leave it out, or pick another.")
+    return Explanation(post, target, seed)

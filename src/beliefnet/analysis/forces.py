@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from beliefnet.analysis.frames import frame_of
 from beliefnet.analysis.measures import information_terms
 from beliefnet.display import Displayable
-from beliefnet.inference.posterior import posterior
+from beliefnet.inference.posterior import Posterior
 from beliefnet.model import Network, Node
 from beliefnet.model.arrays import Floats
 
@@ -36,10 +37,7 @@ class Forces(Displayable):
     @cached_property
     def arcs(self) -> pl.DataFrame:
         """parent, child, force, mutual_information and pearson, which is empty without state values."""
-        import polars as pl
-
-        schema = dict(zip(Arc._fields, (str, str, float, float, float), strict=True))
-        return pl.DataFrame(self.measured, schema, orient="row")
+        return frame_of(Arc, self.measured)
 
     @cached_property
     def nodes(self) -> pl.DataFrame:
@@ -66,9 +64,10 @@ class Forces(Displayable):
 
 def forces(net: Network) -> Forces:
     """Arc Force, mutual information and Pearson's correlation for each arc, and Node Force for each node."""
+    families = Posterior(net, nodes=()).families()
     arcs = [
         _arc(net[parent], node, family, axis)
-        for node, family in zip(net, posterior(net).families(), strict=True)
+        for node, family in zip(net, families, strict=True)
         for axis, parent in enumerate(node.parents)
     ]
     return Forces(net, tuple(sorted(arcs, key=lambda arc: -arc.force)))
@@ -93,11 +92,11 @@ def _information(joint: Floats) -> float:
 def _pearson(pair: Floats, first: Node, second: Node) -> float | None:
     if first.values is None or second.values is None:
         return None
-    x, y = standardised(pair.sum(axis=1), first.values), standardised(pair.sum(axis=0), second.values)
+    x, y = _standardised(pair.sum(axis=1), first.values), _standardised(pair.sum(axis=0), second.values)
     return None if x is None or y is None else float(np.clip(x @ pair @ y, -1, 1))
 
 
-def standardised(p: Floats, values: tuple[float, ...]) -> Floats | None:
+def _standardised(p: Floats, values: tuple[float, ...]) -> Floats | None:
     """The values in standard deviations from their mean, or None if they cannot vary."""
     centred = np.subtract(values, values[p.argmax()])  # so that a constant is exactly zero
     centred -= p @ centred

@@ -1,10 +1,11 @@
-"""Information and correlation in small joint distributions, and the sub-networks they need."""
-
-from collections.abc import Iterable
+"""Arithmetic on small joint distributions that several analyses share."""
 
 import numpy as np
 
-from beliefnet.model import Network
+from beliefnet.errors import BeliefnetError
+from beliefnet.inference.layout import Layout
+from beliefnet.inference.posterior import Posterior
+from beliefnet.model import Finding, Likelihood
 from beliefnet.model.arrays import Floats
 
 # Bits below this are rounding error.
@@ -22,10 +23,32 @@ def entropy(p: Floats) -> float:
     return max(0.0, float(-possible @ np.log2(possible)))
 
 
-def ancestors_of(net: Network, names: Iterable[str]) -> Network:
-    """The named nodes and their ancestors: all that their joint distribution depends on."""
-    kept = set(names)
-    for position in reversed(net.order):
-        if (node := net.nodes[position]).name in kept:
-            kept.update(node.parents)
-    return net if len(kept) == len(net) else Network(node for node in net if node.name in kept)
+def ratio(above: Floats, below: Floats) -> Floats:
+    """The quotient, which is NaN unless `below` is positive."""
+    return above / np.where(below > 0, below, np.nan)
+
+
+def as_likelihoods(post: Posterior) -> dict[str, Finding]:
+    """The evidence as it was resolved, so that adding or removing a finding leaves the other λ unchanged."""
+    return {name: Likelihood(weights.tolist()) for name, weights in post.likelihoods.items()}
+
+
+def joint_with(post: Posterior, name: str) -> Floats:
+    """The joint of an unobserved node with every node: a line for each of its states, laid out as `flat`."""
+    marginal, evidence = post[name], as_likelihoods(post)
+    joint = np.zeros((len(marginal.states), len(post.flat)))
+    for state in np.flatnonzero(marginal.probabilities):
+        given = Posterior(post.network, evidence | {name: marginal.states[state]})
+        joint[state] = marginal.probabilities[state] * given.flat
+    return joint
+
+
+def mutual_information(joint: Floats, layout: Layout) -> Floats:
+    """For each node, the information between it and the node on the first axis of a `joint_with`."""
+    own = np.add.reduceat(joint, layout.starts[:-1], axis=1)[:, layout.owners]
+    return np.maximum(layout.totals(information_terms(joint, own, joint.sum(axis=0)).sum(axis=0)), 0)
+
+
+def require_whole(option: str, value: object, least: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise BeliefnetError(f"{option} must be a whole number of at least {least}, not {value!r}.")

@@ -1,0 +1,94 @@
+"""The strength of a network's arcs and nodes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from beliefnet.views import wording
+from beliefnet.views.blocks import Bars, Block, Document, Table, Verdict
+from beliefnet.views.monitors import graph_around
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from beliefnet.analysis.forces import Arc, Forces
+
+_BARS = 12
+_IDLE_BITS = 0.001
+_HEADINGS = {"mutual_information": "mutual information", "pearson": "Pearson"}
+
+
+def document(result: Forces) -> Document:
+    net, arcs = result.network, result.measured
+    if not arcs:
+        return Document("Forces", [Verdict("The network has no arcs", ["Its nodes are independent."])])
+    strongest = result.nodes.head(_BARS)
+    graph = graph_around(
+        net,
+        [name for arc in arcs for name in (arc.parent, arc.child)],
+        weights={(arc.parent, arc.child): arc.force for arc in arcs},
+        title="The network around its strongest arcs",
+    )
+    arc_columns = _shown(result.arcs.rename(_HEADINGS))
+    node_columns = _shown(result.nodes if any(node.hidden for node in net) else result.nodes.drop("hidden"))
+    blocks: list[Block] = [
+        _verdict(result),
+        replace(graph, note=f"{graph.note} A thicker arc has more force.".strip()),
+        Table(
+            "Arcs",
+            arc_columns,
+            {"force": ".3f", "mutual information": ".3f", "Pearson": "+.2f"},
+            "Arc Force is what the network would lose without the arc, in bits. Mutual information is what "
+            "the two nodes say about each other on their own. An arrow need not be a cause.",
+        ),
+        Bars("The strongest nodes", strongest["node"].to_list(), strongest["force"].to_list(), "bits"),
+        Table(
+            "Nodes",
+            node_columns,
+            dict.fromkeys(("force", "incoming", "outgoing"), ".3f"),
+            "Node Force is the sum of the forces of a node's arcs.",
+            brief=5,
+        ),
+    ]
+    return Document("Forces", blocks)
+
+
+def record(result: Forces) -> dict[str, Any]:
+    return {"arcs": result.arcs, "nodes": result.nodes}
+
+
+def frame(result: Forces) -> pl.DataFrame:
+    return result.arcs
+
+
+def _shown(rows: pl.DataFrame) -> dict[str, list[Any]]:
+    return {column.name: column.to_list() for column in rows if column.null_count() < rows.height}
+
+
+def _verdict(result: Forces) -> Verdict:
+    net, arcs = result.network, result.measured
+    first, hub = arcs[0], result.nodes.row(0, named=True)
+    correlation = "" if first.pearson is None else f", and a correlation of {first.pearson:+.2f}"
+    links = sum(hub["node"] in (arc.parent, arc.child) for arc in arcs)
+    sentences = [
+        f"It has a force of {wording.bits(first.force)}{correlation}.",
+        f"The most strongly connected node is {'the hidden factor ' * hub['hidden']}{hub['node']}, "
+        f"with {wording.bits(hub['force'])} over {wording.count(links, 'arc')}.",
+    ]
+    direct = (arc for arc in arcs if not (net[arc.parent].hidden or net[arc.child].hidden))
+    if (best := next(direct, first)) is not first:
+        sentences.append(
+            f"Between nodes that are not hidden, the strongest is {_arrow(best)} ({wording.bits(best.force)})."
+        )
+    if idle := [_arrow(arc) for arc in arcs if arc.force < _IDLE_BITS]:
+        sentences.append(
+            f"Of the {wording.count(len(arcs), 'arc')}, {len(idle):,} {'carries' if len(idle) == 1 else 'carry'} "
+            f"under {_IDLE_BITS} bits on average, though such an arc may matter in a rare case: "
+            f"{wording.listing(idle[::-1], 3)}."
+        )
+    return Verdict(f"The strongest arc is {_arrow(first)}", sentences)
+
+
+def _arrow(arc: Arc) -> str:
+    return f"{arc.parent} → {arc.child}"
