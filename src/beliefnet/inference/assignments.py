@@ -49,6 +49,8 @@ def sample(net: Network, n: int, evidence: Evidence | None = None, seed: int | N
 
     codes = Posterior(net, evidence, nodes=()).sample_codes(n, seed)
     return pl.DataFrame(
-        pl.Series(node.name, node.states, pl.Enum(node.states)).gather(column)
-        for node, column in zip(net.nodes, codes, strict=True)
+        [
+            pl.Series(node.name, node.states, pl.Enum(node.states)).gather(column)
+            for node, column in zip(net.nodes, codes, strict=True)
+        ]
     )

@@ -10,9 +10,9 @@ from beliefnet.model.arrays import Flags
 
 
 class Code:
-    """The steps that take the derivatives of the `wanted` leaves, for `lanes` rows at a time.
+    """The steps that take the derivatives of the `wanted` tensors, for `lanes` rows at a time.
 
-    Memory has two planes of `plane` cells: the numbers, and at the same places their derivatives.
+    Memory has `size` cells. The leaves come first, and `plane` cells further on their derivatives.
     `sources[source_starts[leaf]:source_starts[leaf + 1]]` says where a leaf's numbers come from.
     """
 
@@ -26,20 +26,42 @@ class Code:
             has_row = plan.scopes[np.arange(tensors), plan.scopes[:, 0]] == len(layout)
             cells[has_row & (plan.scopes[:, 0] > 0)] *= lanes
             room = -(-cells // 8) * 8  # whole cache lines
-        ends = running_starts(room) + st.HEADER * lanes
-        self.addresses = ends[:-1]
-        notes = ends[-1] + (np.arange(tensors) - leaves) * (lanes + 1)
-        self.plane = -(-int(ends[-1] + (tensors - leaves) * (lanes + 1)) // 8) * 8
+        # The larger operand's derivative is taken last, so it can overwrite the operand. Side by side, the
+        # operand is still needed to see which of its cells were raised to the floor.
+        own_room = room.copy()
+        if lanes == 1:
+            larger = plan.links[0, leaves:tensors]
+            own_room[larger[larger >= leaves]] = 0
+        parts = (
+            room[:leaves],
+            room[:leaves],
+            room[leaves:],
+            own_room[leaves:],
+            np.full(tensors - leaves, lanes + 1),
+        )
+        ends = running_starts(np.concatenate(parts)) + st.HEADER * lanes
+        self.size, self.plane = int(ends[-1]), int(ends[leaves] - ends[0])
+        self.addresses = np.concatenate((ends[:leaves], ends[2 * leaves : leaves + tensors]))
+        derivatives = np.concatenate((ends[leaves : 2 * leaves], ends[leaves + tensors : 2 * tensors]))
+        notes = ends[-tensors - 1 : -1]
 
-        places = np.array([cells, self.addresses, self.addresses + self.plane, notes])
-        marks = np.concatenate((wanted, np.zeros(tensors - leaves, np.bool_)))
+        places = np.array([cells, self.addresses, np.where(own_room, derivatives, self.addresses), notes])
         steps = np.zeros((5 * (tensors - leaves) + 2 * (2 * leaves - tensors), st.COLUMNS), np.int64)
         strides = np.zeros((3, plan.scopes.shape[1]), np.int64)
         used = 0
         for _ in ("count the terms", "write them"):
             self.terms = np.zeros((3, used), np.int64)
             self.forward, backward, used = lowering.lower(
-                plan.scopes, plan.unions, plan.links, leaves, sizes, places, marks, steps, self.terms, strides
+                plan.scopes,
+                plan.unions,
+                plan.links,
+                leaves,
+                sizes,
+                places,
+                wanted,
+                steps,
+                self.terms,
+                strides,
             )
         self.steps = np.concatenate((steps[: self.forward], steps[backward:]))
 

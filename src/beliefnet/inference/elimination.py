@@ -12,8 +12,10 @@ _CELLS_PER_TRIAL, _CELLS_PER_NODE = 10_000, 700  # a trial takes as long as prop
 _SIZE_SHARES = (0.01, 0.01, 0.3, 0.1, 1.0)
 
 
-def find_order(family_starts: Ints, families: Ints, sizes: Ints, max_trials: int) -> tuple[Ints, float]:
-    """An order for the nodes of more than one state, and the cells in its cliques."""
+def find_order(
+    family_starts: Ints, families: Ints, sizes: Ints, max_trials: int, uses: int = 1
+) -> tuple[Ints, float]:
+    """An order for the nodes of more than one state, to be used `uses` times, and the cells in its cliques."""
     in_core = sizes > 1
     order = np.empty(np.count_nonzero(in_core), np.int64)
     scratch = np.zeros((2, len(sizes)), np.int64)
@@ -25,19 +27,19 @@ def find_order(family_starts: Ints, families: Ints, sizes: Ints, max_trials: int
     numbers[core] = np.arange(len(core))
     graph = np.zeros((len(core), (len(core) + 63) // 64), np.uint64)
     ordering.link(family_starts, families, numbers, graph)
-    core_order, core_cells = _best_of_trials(graph, sizes[core], max_trials)
+    core_order, core_cells = _best_of_trials(graph, sizes[core], max_trials, uses)
     order[peeled:] = core[core_order]
     return order, cells + core_cells
 
 
-def _best_of_trials(graph: np.ndarray, sizes: Ints, max_trials: int) -> tuple[Ints, float]:
+def _best_of_trials(graph: np.ndarray, sizes: Ints, max_trials: int, uses: int = 1) -> tuple[Ints, float]:
     count = len(sizes)
     weightings = (sizes.astype(np.float64), np.ones(count))
     numbers, lists = np.empty((3, count)), np.empty((2, count), np.int64)
     best, least = np.arange(count), np.inf
     trial_cost = _CELLS_PER_TRIAL + _CELLS_PER_NODE * count
     for trial in range(max_trials):
-        if trial * trial_cost > _SEARCH_SHARE * least or (trial > 3 and least > HOPELESS):
+        if trial * trial_cost > _SEARCH_SHARE * uses * least or (trial > 3 and least > HOPELESS):
             break
         order = np.zeros(count, np.int64)
         cells = ordering.eliminate_greedily(

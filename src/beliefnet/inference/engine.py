@@ -7,14 +7,14 @@ import numpy as np
 from beliefnet.errors import BeliefnetError
 from beliefnet.inference.budget import memory_budget
 from beliefnet.inference.layout import Layout
-from beliefnet.inference.plan import WHOLE_TRIALS, Plan
+from beliefnet.inference.plan import Plan
 from beliefnet.inference.program import Beliefs, Likelihoods, Program
 from beliefnet.kernels.pruning import rule_out_states
 from beliefnet.model import Network
 from beliefnet.model.arrays import Flags, Floats, Ints
 
 _SPLIT_FROM = 12  # plans; a propagation must cost this many before dividing it is tried
-_SPLIT_GAIN = 1.0
+_SPLIT_GAIN = 1.2  # and the halves must cost this many times less
 
 
 class Parts:
@@ -39,7 +39,6 @@ class Engine:
         self.neutral = np.ones(layout.starts[-1])
         self.everything = np.ones(len(layout), np.bool_)
         self.has_zeros = np.minimum.reduceat(tables, layout.table_starts[:-1]) == 0
-        self.known_labels: dict[object, tuple[slice, Floats]] = {}  # hard findings met so far, as likelihoods
         # Making a plan takes about as long as multiplying this many terms.
         self.planning_terms = 200_000 + 1_500 * len(layout) + 3 * len(tables)
 
@@ -56,7 +55,7 @@ class Engine:
 
     @cached_property
     def whole(self) -> Plan:
-        return Plan(self.layout, self.possible, self.everything, max_trials=WHOLE_TRIALS)
+        return Plan(self.layout, self.possible, self.everything, lasting=True)
 
     @cached_property
     def is_quick(self) -> bool:
@@ -109,7 +108,7 @@ class Engine:
             return self.standing.given_others(likelihoods)
         relevant = self.layout.with_ancestors(nodes | self._observed(likelihoods))
         cut_terms = self.plan(likelihoods, nodes).cost.terms + self.planning_terms
-        uncut = Plan(self.layout, self.possible, relevant, max_trials=WHOLE_TRIALS)
+        uncut = Plan(self.layout, self.possible, relevant, lasting=True)
         if uncut.fits and uncut.cost.terms < cut_terms * nodes.sum():
             return Program(uncut, self.tables).given_others(likelihoods)
         logs = np.full(len(self.neutral), -np.inf)
@@ -216,17 +215,25 @@ class Engine:
             needed = grown
 
 
-def engine_for(net: Network) -> Engine:
+class NetworkEngine(Engine):
+    """An engine that also knows the names in its network."""
+
+    def __init__(self, net: Network) -> None:
+        parents = [map(net.index, node.parents) for node in net.nodes]
+        layout = Layout([len(node.states) for node in net.nodes], parents, net.order)
+        super().__init__(layout, np.concatenate([node.table for node in net.nodes], axis=None))
+        self.places = {node.name: (node, span) for node, span in zip(net.nodes, layout.spans, strict=True)}
+        self.known_labels: dict[object, tuple[slice, Floats]] = {}  # hard findings met so far, as likelihoods
+
+
+def engine_for(net: Network) -> NetworkEngine:
     """The network's engine, made on first use."""
     try:
-        engine: Engine = net._derived["engine"]
+        engine: NetworkEngine = net._derived["engine"]
     except AttributeError:
         raise BeliefnetError(
             f"Expected a Network, from learn() or load(), not {type(net).__name__}."
         ) from None
     except KeyError:
-        parents = [map(net.index, node.parents) for node in net.nodes]
-        layout = Layout([len(node.states) for node in net.nodes], parents, net.order)
-        tables = np.concatenate([node.table for node in net.nodes], axis=None)
-        engine = net._derived.setdefault("engine", Engine(layout, tables))
+        engine = net._derived.setdefault("engine", NetworkEngine(net))
     return engine

@@ -1,7 +1,7 @@
 """One node's distribution under the evidence."""
 
 import math
-from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
@@ -9,13 +9,18 @@ from beliefnet.model import Node
 from beliefnet.model.arrays import Floats
 
 
+class _HasPriors(Protocol):
+    def prior_of(self, name: str) -> Floats: ...
+
+
 class Marginal:
     """`probabilities` in state order, or one by label with `marginal[state]`. Without values, means are None."""
 
-    __slots__ = ("_find_prior", "node", "probabilities")
-
-    def __init__(self, node: Node, probabilities: Floats, find_prior: Callable[[str], Floats]) -> None:
-        self.node, self.probabilities, self._find_prior = node, probabilities, find_prior
+    # A posterior sets these itself: a call to __init__ would take longer than the node's share of the inference.
+    __slots__ = ("node", "posterior", "probabilities")
+    node: Node
+    posterior: _HasPriors
+    probabilities: Floats
 
     @property
     def name(self) -> str:
@@ -27,7 +32,7 @@ class Marginal:
 
     @property
     def prior(self) -> Floats:
-        return self._find_prior(self.name)
+        return self.posterior.prior_of(self.name)
 
     @property
     def mean(self) -> float | None:

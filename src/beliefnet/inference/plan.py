@@ -10,9 +10,10 @@ from beliefnet.inference.layout import Layout
 from beliefnet.kernels import pairing
 from beliefnet.model.arrays import Flags, Ints
 
-WHOLE_TRIALS = 12  # a plan for the whole network is used only if it is cheap, so its search is short
+# The most trials, and the uses that must repay them. A lasting plan is kept only if it is cheap.
+_LASTING_SEARCH, _PASSING_SEARCH = (16, 100), (400, 1)
 
-_BYTES_PER_CELL = 16  # a number and its derivative
+_BYTES_PER_CELL = 8
 _TERMS_PER_PRODUCT = 60  # starting a product takes as long as this many of its terms
 _LONG_AXIS = 8
 
@@ -34,13 +35,15 @@ class Plan:
     """
 
     def __init__(
-        self, layout: Layout, alive: Flags, relevant: Flags, *, by_row: bool = False, max_trials: int = 400
+        self, layout: Layout, alive: Flags, relevant: Flags, *, by_row: bool = False, lasting: bool = False
     ) -> None:
         self.layout, self.alive, self.relevant = layout, alive, relevant
         self.sizes = np.append(np.where(relevant, layout.count(alive), 1), 1)
         # A node that plays no part must not link its parents, so its family shrinks to itself.
         members = np.where(np.repeat(relevant, np.diff(layout.family_starts)), layout.families, len(layout))
-        order, cells = find_order(layout.family_starts, members, self.sizes, max_trials)
+        order, cells = find_order(
+            layout.family_starts, members, self.sizes, *(_LASTING_SEARCH if lasting else _PASSING_SEARCH)
+        )
         self.cost = Cost(cells, cells, cells, cells * _BYTES_PER_CELL)
         if cells <= HOPELESS:
             self._pair_up(order, cells, by_row)
@@ -87,11 +90,13 @@ class Plan:
             amounts,
         )
         self.scopes, self.unions, self.cells, self.terms = scopes[:count], unions[:count], *amounts[:, :count]
+        smaller = self.links[1, len(self.leaves) : count]  # the larger operand's derivative needs no room
         self.cost = Cost(
             clique_cells,
             float(self.cells.max(initial=1)),
             float(self.terms.sum()) + _TERMS_PER_PRODUCT * (count - len(self.leaves)),
-            float(self.cells.sum()) * _BYTES_PER_CELL,
+            float(self.cells.sum() + self.cells[smaller].sum() + self.cells[: len(self.leaves)].sum())
+            * _BYTES_PER_CELL,
         )
 
     @property
@@ -106,4 +111,4 @@ class Plan:
 def cost(layout: Layout) -> Cost:
     """What all marginals cost when no evidence is cut out."""
     states, nodes = np.ones(layout.starts[-1], np.bool_), np.ones(len(layout), np.bool_)
-    return Plan(layout, states, nodes, max_trials=WHOLE_TRIALS).cost
+    return Plan(layout, states, nodes, lasting=True).cost

@@ -36,12 +36,13 @@ class Posterior(Displayable):
     ) -> None:
         self._engine = engine = engine_for(net)
         self.network, self.layout = net, engine.layout
-        self.evidence = evidence = checked_evidence(evidence)
+        self.evidence = evidence = evidence.copy() if type(evidence) is dict else checked_evidence(evidence)
         if nodes is None:
-            self.nodes, self._asked = net.names, engine.everything
+            self.nodes, self._asked, self._places = net.names, engine.everything, engine.places
         else:
             self.nodes = (nodes,) if isinstance(nodes, str) else tuple(dict.fromkeys(nodes))
             self._asked = self._flags(self.nodes)
+            self._places = {name: engine.places[name] for name in self.nodes}
         self._likelihoods = likelihoods = resolve(net, engine, evidence)
         self._beliefs = beliefs = engine.prepare(likelihoods, self._asked, total=nodes is None).beliefs(
             likelihoods
@@ -51,12 +52,16 @@ class Posterior(Displayable):
         self.flat = beliefs.marginals
 
     def __getitem__(self, name: str) -> Marginal:
-        position = self.network.index(name)
-        flat = self.flat
-        if self.nodes is not self.network.names and not self._asked[position]:
+        marginal = Marginal()
+        marginal.posterior = self
+        try:
+            marginal.node, span = self._places[name]
+            marginal.probabilities = self.flat[span]
+        except (KeyError, TypeError):
+            marginal.node, position = self.network[name], self.network.index(name)
             program = self._engine.prepare(self._likelihoods, self._flags([name]), total=False)
-            flat = program.beliefs(self._likelihoods).marginals
-        return Marginal(self.network.nodes[position], flat[self.layout.spans[position]], self._prior_of)
+            marginal.probabilities = program.beliefs(self._likelihoods).marginals[self.layout.spans[position]]
+        return marginal
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.nodes)
@@ -110,6 +115,11 @@ class Posterior(Displayable):
         """-inf for a state that the evidence rules out, and NaN for one that was never possible."""
         prior = self._prior.logs
         return (self._beliefs.logs - np.where(prior > -np.inf, prior, np.nan)) / LN2
+
+    def prior_of(self, name: str) -> Floats:
+        position = self.network.index(name)
+        prior = self._prior if self._asked[position] else self._engine.prior(self._flags([name]))
+        return prior.marginals[self.layout.spans[position]]
 
     def given_others(self) -> dict[str, Floats]:
         """What each finding's node would show given the other findings' likelihoods."""
@@ -188,11 +198,6 @@ class Posterior(Displayable):
         return {
             name: flat[self.layout.spans[node]] for name, node in zip(self.evidence, self._found, strict=True)
         }
-
-    def _prior_of(self, name: str) -> Floats:
-        position = self.network.index(name)
-        prior = self._prior if self._asked[position] else self._engine.prior(self._flags([name]))
-        return prior.marginals[self.layout.spans[position]]
 
     def _log_expected(self, log_p: Floats) -> Floats:
         """For each finding, the log of its likelihood's mean under p."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import pairwise
 
@@ -16,6 +17,8 @@ from beliefnet.model.arrays import Floats, Ints
 _SHARED_TERMS = 400_000  # a product this large is split between the cores
 _TERMS_PER_CALL = 20_000_000  # Python sees Ctrl-C only between calls
 _NO_MOMENTS = np.zeros((2, 0))
+_KEPT_CELLS = 32_000_000
+_kept: list[Floats] = []
 LN2 = math.log(2)
 
 
@@ -63,12 +66,12 @@ class Beliefs:
 
 
 class Program:
-    """Safe to share between threads: each call takes its own memory, and leaves it for the next."""
+    """Safe to share between threads: each call takes memory of its own."""
 
     def __init__(self, plan: Plan, tables: Floats, *, families: bool = False) -> None:
         plan.require_fit()
         self.plan, self.tables = plan, tables
-        self.code = code = Code(plan, (np.arange(len(plan.leaves)) < plan.likelihoods) | families)
+        self.code = code = Code(plan, (np.arange(len(plan.scopes)) < plan.likelihoods) | families)
         self.state_sources, self.table_sources = np.split(
             code.sources, [code.source_starts[plan.likelihoods]]
         )
@@ -82,10 +85,16 @@ class Program:
         self._spare: list[Floats] = []
 
     def beliefs(self, likelihoods: Likelihoods) -> Beliefs:
-        memory, marginals, code = self._take_memory(), np.zeros(self._size), self.code
+        marginals, code = np.zeros(self._size), self.code
         if self._is_small:
+            try:
+                memory = self._spare.pop()
+            except IndexError:
+                memory = np.empty(code.size)
+                memory[self._tables] = self._entries
             log_probability = propagation.propagate(
                 memory,
+                code.plane,
                 code.steps,
                 code.terms,
                 self.state_sources,
@@ -93,12 +102,12 @@ class Program:
                 likelihoods.values,
                 marginals,
             )
+            self._spare.append(memory)
         else:
-            log_probability = self._propagate(memory, likelihoods, marginals)
-        self._spare.append(memory)
+            with _borrowed(code.size) as memory:
+                log_probability = self._propagate(memory, likelihoods, marginals)
         if log_probability == log_probability:
             return Beliefs(log_probability, marginals)
-        self._spare.clear()
         memory, logs = self.run_in_logs(likelihoods), np.full(self._size, -np.inf)
         if memory[st.EXPONENT] > -np.inf:
             logs[self.state_sources] = memory[self._states] + memory[code.plane :][self._states]
@@ -120,7 +129,7 @@ class Program:
 
     def sum_moments(self, likelihoods: Likelihoods, amounts: Floats) -> tuple[float, float]:
         """The mean and variance of the sum of `amounts` over the nodes' states."""
-        moments = np.zeros((2, self.code.plane))
+        moments = np.zeros((2, self.code.size))
         moments[0, self._states] = amounts[self.state_sources]
         self.run_in_logs(likelihoods, logarithms.MOMENTS, backward=False, moments=moments)
         return float(moments[0, st.EXPONENT]), float(moments[1, st.EXPONENT])
@@ -135,23 +144,15 @@ class Program:
     ) -> Floats:
         """The memory after a pass on logarithms."""
         code = self.code
-        memory = np.zeros(code.plane * (1 + backward))
+        memory = np.zeros(code.size)
         memory[self._states] = likelihoods.logs[self.state_sources]
         memory[self._tables] = safe_log(self._entries)
         for first, end, _ in self._calls(len(code.steps) if backward else code.forward):
             if first >= code.forward and memory[st.EXPONENT] == -np.inf:
-                memory[code.plane :] = -np.inf
+                memory[:] = -np.inf
                 break
             logarithms.run_in_logs(memory, code.steps, code.terms, first, end, mode, moments)
         return memory
-
-    def _take_memory(self) -> Floats:
-        try:
-            return self._spare.pop()
-        except IndexError:
-            memory = np.empty(2 * self.code.plane)
-            memory[self._tables] = self._entries
-            return memory
 
     def _propagate(self, memory: Floats, likelihoods: Likelihoods, marginals: Floats) -> float:
         steps, terms = self.code.steps, self.code.terms
@@ -161,19 +162,18 @@ class Program:
 
         if not (self._in_range and propagation.enter(memory, self.state_sources, likelihoods.values)):
             return math.nan
+        memory[self._tables] = self._entries
         for first, end, parts in self._calls(len(steps)):
             if any(jit.in_parallel(run, [(first, end, part, parts) for part in range(parts)])):
                 return math.nan
-        return propagation.finish(memory, self.state_sources, self._starts, marginals)
+        return propagation.finish(memory, self.code.plane, self.state_sources, self._starts, marginals)
 
     def _log_derivatives(self, likelihoods: Likelihoods, leaves: slice) -> Floats:
-        memory = self._take_memory()
-        in_range = not math.isnan(self._propagate(memory, likelihoods, np.zeros(self._size)))
-        logs = safe_log(memory[self.code.plane :][leaves]) if in_range else None
-        self._spare.append(memory)
-        if logs is None or not (logs < np.inf).all():
-            return self.run_in_logs(likelihoods)[self.code.plane :][leaves]
-        return logs
+        with _borrowed(self.code.size) as memory:
+            in_range = not math.isnan(self._propagate(memory, likelihoods, np.zeros(self._size)))
+            if in_range and ((derivatives := memory[self.code.plane :][leaves]) < np.inf).all():
+                return safe_log(derivatives)
+        return self.run_in_logs(likelihoods)[self.code.plane :][leaves]
 
     @cached_property
     def _divisions(self) -> list[tuple[int, int, int]]:
@@ -194,6 +194,21 @@ class Program:
         layout = self.plan.layout
         totals = np.logaddexp.reduceat(logs, layout.starts[:-1])
         return logs - np.where(totals > -np.inf, totals, 0)[layout.owners]
+
+
+@contextmanager
+def _borrowed(cells: int) -> Iterator[Floats]:
+    """Touching fresh memory takes longer than a propagation over it, so one block is kept for the next."""
+    try:
+        memory = _kept.pop()
+    except IndexError:
+        memory = np.empty(0)
+    if len(memory) < cells:
+        del memory
+        memory = np.empty(max(cells, min(4 * cells, _KEPT_CELLS)))  # what is never touched costs nothing
+    yield memory
+    if len(memory) <= _KEPT_CELLS:
+        _kept[:] = [memory]
 
 
 def safe_log(numbers: Floats) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from beliefnet.errors import EvidenceError, ImpossibleEvidence, TooComplex
-from beliefnet.inference.engine import Engine
+from beliefnet.inference.engine import Engine, NetworkEngine
 from beliefnet.inference.holding import Hold, meet
 from beliefnet.inference.means import log_distribution_with_mean, snapped
 from beliefnet.inference.program import Likelihoods, safe_log
@@ -23,16 +23,17 @@ class _Entry(NamedTuple):
     hold: Hold | None = None
 
 
-def resolve(net: Network, engine: Engine, evidence: Evidence) -> Likelihoods:
+def resolve(net: Network, engine: NetworkEngine, evidence: Evidence) -> Likelihoods:
     """The likelihoods that the findings come to. Whether they are possible together may be left unchecked."""
     values, known = engine.neutral.copy(), engine.known_labels
     for item in evidence.items():
         if type(item[1]) is not str:
             break
-        if item not in known:
-            position = net.index(item[0])
-            known[item] = engine.layout.spans[position], _weights_of(net.nodes[position], item[1])
-        span, weights = known[item]
+        try:
+            span, weights = known[item]
+        except KeyError:
+            weights = _weights_of(net[item[0]], item[1])
+            span, weights = known[item] = engine.places[item[0]][1], weights
         values[span] = weights
     else:
         return Likelihoods(values)

@@ -28,6 +28,7 @@ class _Job(NamedTuple):
 
     question: int
     tables: Floats
+    floored: bool  # some entries are too small to multiply
     first_answer: Ints
     weights: Floats
     log_loss: Floats
@@ -52,7 +53,7 @@ class Rows:
         # Each group: its rows, and the nodes that some of them leave open. The others are cut out.
         groups = ((np.flatnonzero(~incomplete), ~self._seen), (np.flatnonzero(incomplete), has_gaps))
         self._groups = [group for group in groups if len(group[0])]
-        self._blocks: dict[tuple[int, bytes, bytes], _Blocks] = {}
+        self._blocks: dict[tuple[int, bool, bytes, bytes], _Blocks] = {}
 
     def log_loss(self, tables: Floats) -> Floats:
         return self._answer(self._job(LOG_LOSS, tables)).log_loss
@@ -94,10 +95,13 @@ class Rows:
         starts, first_answer = running_starts(self.layout.cards[asked]), np.full(len(self.layout), -1)
         first_answer[asked] = starts[:-1]
         tables, answers = np.require(tables, np.float64, ["C", "W"]), np.zeros((starts[-1], rows))
-        return _Job(question, tables, first_answer, np.empty(0), np.empty(rows), answers, np.empty(0))
+        floored = bool(((tables > 0) & (tables < st.FLOOR)).any())
+        return _Job(
+            question, tables, floored, first_answer, np.empty(0), np.empty(rows), answers, np.empty(0)
+        )
 
     def _blocks_for(self, job: _Job, open_nodes: Flags) -> "_Blocks":
-        key = (job.question, job.first_answer.tobytes(), open_nodes.tobytes())
+        key = (job.question, job.floored, job.first_answer.tobytes(), open_nodes.tobytes())
         if key not in self._blocks:
             self._blocks[key] = _Blocks(self.layout, job, open_nodes, self._seen)
         return self._blocks[key]
@@ -146,7 +150,9 @@ class _Blocks:
         alive[layout.starts[:-1]] = True  # a cut node's cells are found from those of its first state
         plan = Plan(layout, alive, relevant, by_row=True)
         self.terms, self._single = plan.cost.terms, np.flatnonzero(asked & (layout.cards == 1))
-        self.pays = plan.cost.memory * 8 * jit.THREADS <= memory_budget() and self.terms < _ROW_PLANNING_TERMS
+        self.pays = (
+            plan.cost.memory * 16 * jit.THREADS <= memory_budget() and self.terms < _ROW_PLANNING_TERMS
+        )
         if not self.pays:
             return
         self._lanes = int(
@@ -154,10 +160,12 @@ class _Blocks:
         )
         self._likelihoods, nodes = plan.likelihoods, plan.leaves
         is_table = np.arange(len(nodes)) >= plan.likelihoods
-        # Every leaf's derivative is on the path that shows whether a cell raised to the floor mattered.
-        self._code = code = Code(
-            plan, ~is_table | (job.question == COUNTS) | (plan.sizes[nodes] == 1), self._lanes
+        # A derivative also shows whether a cell that was raised to the floor mattered.
+        wanted = np.ones(len(plan.scopes), np.bool_)
+        wanted[: len(nodes)] = (~is_table & asked[nodes]) | (
+            is_table & (job.question == COUNTS or job.floored)
         )
+        self._code = code = Code(plan, wanted, self._lanes)
         is_cut = plan.sizes[layout.families] == 1
         self._cut_members = np.column_stack((layout.families, layout.strides))[is_cut]
         cut_starts = running_starts(is_cut)[layout.family_starts]
@@ -177,9 +185,7 @@ class _Blocks:
     def answer(self, job: _Job, codes: Codes, rows: Ints) -> None:
         """Fill in the job for these rows, but leave a log-loss of NaN for those that need logarithms."""
         code, lanes = self._code, self._lanes
-        too_small = (job.tables > 0) & (job.tables < st.FLOOR)
-        floored = bool(too_small.any())
-        tables = np.where(too_small, st.FLOOR, job.tables) if floored else job.tables
+        tables = np.maximum(job.tables, st.FLOOR * (job.tables > 0)) if job.floored else job.tables
 
         def run(chunk: Ints) -> Floats:
             memory, counts = self._take_memory(), np.zeros_like(job.counts)
@@ -188,13 +194,14 @@ class _Blocks:
                 code.steps,
                 code.terms,
                 code.forward,
+                code.plane,
                 lanes,
                 self._leaves,
                 self._likelihoods,
                 self._cut_members,
                 code.sources,
                 tables,
-                floored,
+                job.floored,
                 codes,
                 chunk,
                 job.weights,
@@ -219,6 +226,6 @@ class _Blocks:
         try:
             return self._spare.pop()
         except IndexError:
-            size = 2 * self._code.plane
+            size = self._code.size
             block = np.zeros(size + 8)
             return block[-block.ctypes.data // 8 % 8 :][:size]  # starts on a cache line

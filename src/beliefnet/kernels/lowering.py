@@ -61,7 +61,7 @@ def lower(
     """Write the forward steps from the start of `steps`, and the backward ones back from its end.
 
     `places` has a row each for a tensor's cells, its address, its derivative's and its scale's. Derivatives
-    are taken of the `wanted` leaves. Returns where the forward steps end, where the backward ones begin,
+    are taken of `wanted` tensors and on the way to them. Returns where the forward steps end, where the backward ones begin,
     and the number of terms, which are only counted if `terms` is empty.
     """
     cells, address, derivative, scale = places[0], places[1], places[2], places[3]
@@ -69,7 +69,7 @@ def lower(
     for z in range(len(scopes)):
         if z >= leaves:
             tensors = (z, links[0, z], links[1, z])
-            wanted[z] = wanted[tensors[1]] or wanted[tensors[2]]
+            wanted[z] |= wanted[tensors[1]] or wanted[tensors[2]]
             union, last = unions[z], unions[z, 0]
             for role in range(3):
                 _find_strides(scopes[tensors[role]], union, sizes, strides[role])

@@ -118,7 +118,7 @@ def pair_up(
 ) -> int:
     """Choose the products, bucket by bucket, and return the number of tensors.
 
-    `links` starts as -1 and gains, for each tensor, its two operands and the product that uses it; its other
+    `links` starts as -1 and gains, for each tensor, its two operands (the larger first) and the product that uses it; its other
     two rows are scratch. `amounts` gains each tensor's cells and terms, and `unions` its terms' scope.
     """
     left, right, user, following, bucket = links[0], links[1], links[2], links[3], links[4]
@@ -155,7 +155,8 @@ def pair_up(
                 for index in range(partner, count):
                     bucket[index] = bucket[index + 1]
             terms[z], cells[z] = _multiply(scopes, unions, axis_keys, sizes, holders, x, y, z)
-            left[z], right[z], user[x], user[y] = x, y, z, z
+            left[z], right[z] = (x, y) if cells[x] >= cells[y] else (y, x)
+            user[x] = user[y] = z
             _insert(bucket, count, cells, z)
             count += 1
             z += 1

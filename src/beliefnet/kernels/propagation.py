@@ -161,11 +161,11 @@ def enter(memory: Array, sources: Array, likelihoods: Array) -> bool:
 
 
 @kernel
-def finish(memory: Array, sources: Array, starts: Array, marginals: Array) -> float:
+def finish(memory: Array, plane: int, sources: Array, starts: Array, marginals: Array) -> float:
     """Write out the marginals, and return log P(evidence), or NaN if ordinary numbers did not suffice."""
     _carry(memory, 1)
-    derivatives = st.HEADER + len(memory) // 2
-    if memory[st.EXPONENT] > -math.inf and len(marginals):
+    derivatives = st.HEADER + plane
+    if memory[st.EXPONENT] > -math.inf:
         for cell in range(len(sources)):
             marginals[_at(sources[cell])] = memory[_at(st.HEADER + cell)] * memory[_at(derivatives + cell)]
         for node in range(len(starts) - 1):
@@ -183,6 +183,7 @@ def finish(memory: Array, sources: Array, starts: Array, marginals: Array) -> fl
 @kernel
 def propagate(
     memory: Array,
+    plane: int,
     steps: Array,
     terms: Array,
     sources: Array,
@@ -196,7 +197,7 @@ def propagate(
         return math.nan
     if run_steps(memory, steps, terms, zero, len(steps), one, zero, one):
         return math.nan
-    return finish(memory, sources, starts, marginals)
+    return finish(memory, plane, sources, starts, marginals)
 
 
 @kernel
@@ -205,6 +206,7 @@ def propagate_rows(
     steps: Array,
     terms: Array,
     forward: int,
+    plane: int,
     lanes: int,
     leaves: Array,
     likelihoods: int,
@@ -226,7 +228,7 @@ def propagate_rows(
     A row of `leaves` is a leaf's node, address, span in `sources`, span in `cut_members` (pairs of a node and
     its stride in the table) and first row in `answers`, or -1. `offsets` is scratch.
     """
-    zero, one, plane = np.int64(0), np.int64(1), len(memory) // 2
+    zero, one = np.int64(0), np.int64(1)
     for leaf in range(likelihoods, len(leaves)):
         if leaves[leaf, 4] == leaves[leaf, 5]:
             for cell in range(leaves[leaf, 3] - leaves[leaf, 2]):

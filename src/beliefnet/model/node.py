@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
+from functools import partial
 from itertools import pairwise
 from numbers import Real
 from typing import Any
@@ -113,6 +114,10 @@ class Node:
 
     def __hash__(self) -> int:
         return hash((self.name, self.states, self.parents))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Built anew when unpickled, so that the table is read-only again."""
+        return partial(Node, **{field.name: getattr(self, field.name) for field in fields(self)}), ()
 
     def __repr__(self) -> str:
         return f"Node({self.name!r}, states={self.states}, parents={self.parents})"

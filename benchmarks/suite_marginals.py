@@ -1,0 +1,103 @@
+"""All marginals against pyAgrum and compiled-knowledge, with new sampled evidence for each query."""
+
+import pickle
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from contestants import AGRUM
+from harness import CORPUS, Row, speedup, stock_returns
+
+import beliefnet as bn
+
+LEVELS = (0.02, 0.2)
+COMPILE_LIMIT = 60
+MEMORY_CHECKED = ("link", "munin1", "barley")
+
+
+def plain_nodes(net):
+    return [(node.name, node.states, node.parents, np.array(node.table)) for node in net.nodes]
+
+
+def sampled_evidence(net, share, count):
+    rng, observed = np.random.default_rng(0), max(1, round(share * len(net)))
+    return [
+        {net.names[node]: row[node] for node in rng.choice(len(net), observed, replace=False)}
+        for row in bn.sample(net, count, seed=1).iter_rows()
+    ]
+
+
+def contest(name, net, lots, limit=None):
+    """A contestant's results, or None if it runs out of time."""
+    with tempfile.TemporaryDirectory() as folder:
+        questions, results = Path(folder, "questions"), Path(folder, "results")
+        questions.write_bytes(pickle.dumps((plain_nodes(net), lots)))
+        script = Path(__file__).with_name("contestants.py")
+        try:
+            subprocess.run([sys.executable, script, name, questions, results], timeout=limit, check=True)
+        except subprocess.TimeoutExpired:
+            return None
+        return pickle.loads(results.read_bytes())
+
+
+def agrum_settings(net, lot):
+    """The results of each setting. One that takes far longer than the best so far is stopped."""
+    finished, limit = {}, None
+    for name in AGRUM:
+        start = time.perf_counter()
+        if outcome := contest(name, net, [lot], limit):
+            finished[name] = outcome
+            limit = min(limit or np.inf, 1.5 * (time.perf_counter() - start) + 1)
+    return finished
+
+
+def median(outcome, lot=0):
+    return statistics.median(outcome["seconds"][lot])
+
+
+def compare(title, net):
+    """Yields this network's rows; returns its speed-ups over pyAgrum and the largest difference in answers."""
+    terms = bn.info(net).terms
+    lots = [
+        sampled_evidence(net, share, 201 if terms < 1e5 else 21 if terms < 2e6 else 7) for share in LEVELS
+    ]
+    circuit = contest("compiled-knowledge", net, lots, COMPILE_LIMIT + 15)
+    ratios, difference = [], 0
+    for level, (share, lot) in enumerate(zip(LEVELS, lots, strict=True)):
+        what, ours, peers = (
+            f"{title}, {share:.0%} observed",
+            contest("beliefnet", net, [lot]),
+            agrum_settings(net, lot),
+        )
+        best = min(peers, key=lambda name: median(peers[name]))
+        row = speedup(what, median(ours), median(peers[best]), best, 100 if title == "stock tree" else 2)
+        ratios.append(row.figure)
+        difference = max(difference, np.abs(ours["answers"][0] - peers[best]["answers"][0]).max())
+        yield row
+        if circuit and circuit["building"] <= COMPILE_LIMIT:
+            np.testing.assert_allclose(ours["answers"][0], circuit["answers"][level], atol=1e-9)
+            yield speedup(what, median(ours), median(circuit, level), "compiled-knowledge")
+        if (first := min(peer["seconds"][0][0] for peer in peers.values())) > 0.01:
+            yield speedup(f"{what}, plan and first answer", ours["seconds"][0][0], first, "pyAgrum", 1)
+        if title in MEMORY_CHECKED:
+            theirs = peers[best]["memory"]
+            detail = f"{ours['memory'] / 1e6:.0f} MB; {best} {theirs / 1e6:.0f} MB"
+            yield Row(f"{what}, peak memory", ours["memory"] / theirs, at_most=1, detail=detail)
+    return ratios, difference
+
+
+def run():
+    paths = sorted((CORPUS / "networks").glob("*.bif.gz"))
+    networks = {path.name.removesuffix(".bif.gz"): bn.load(path) for path in paths}
+    networks["stock tree"] = bn.learn(stock_returns(), method="tree", bins=5)
+    ratios, differences = [], []
+    for title, net in networks.items():
+        own, difference = yield from compare(title, net)
+        ratios += own
+        differences.append(difference)
+    yield Row("geometric mean against pyAgrum", statistics.geometric_mean(ratios), at_least=20)
+    yield Row("largest difference from pyAgrum", max(differences), "", at_most=1e-9)
