@@ -60,7 +60,7 @@ def median(outcome, lot=0):
 
 
 def compare(title, net):
-    """Yields this network's rows; returns its speed-ups over pyAgrum and the largest difference in answers."""
+    """Yields rows; returns the speed-ups over pyAgrum and the largest difference from its answers."""
     terms = bn.info(net).terms
     lots = [
         sampled_evidence(net, share, 201 if terms < 1e5 else 21 if terms < 2e6 else 7) for share in LEVELS

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import beliefnet as bn
-from beliefnet.inference import rows as rows_module
+from beliefnet.inference import row_blocks
 from beliefnet.inference.engine import engine_for
 from beliefnet.inference.rows import Rows
 
@@ -12,7 +12,7 @@ from support import full_joint, marginal, random_network
 @pytest.fixture(params=["side by side", "one at a time"])
 def path(request, monkeypatch):
     if request.param == "one at a time":
-        monkeypatch.setattr(rows_module, "_ROW_PLANNING_TERMS", 0)
+        monkeypatch.setattr(row_blocks, "_ROW_PLANNING_TERMS", 0)
 
 
 def random_rows(net, seed, count):

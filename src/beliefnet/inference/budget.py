@@ -33,7 +33,7 @@ def in_units(size: float) -> str:
 def too_complex(memory: float, largest_table: float, at_least: bool = False) -> TooComplex:
     return TooComplex(
         f"An exact answer needs {'more than' if at_least else 'about'} {in_units(memory)}, with "
-        f"{largest_table:.2g} cells in one table, and the memory budget is {in_units(_budget)}. Ask about fewer "
-        "nodes (nodes=, --nodes), observe or leave out some that link many others, or raise the budget "
+        f"{largest_table:.2g} cells in one table, and the memory budget is {in_units(_budget)}. "
+        "Ask about fewer nodes (nodes=, --nodes), observe nodes that link many others, or raise the budget "
         "(set_memory_budget, --memory)."
     )

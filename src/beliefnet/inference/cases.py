@@ -6,9 +6,10 @@ import numpy as np
 
 from beliefnet import progress
 from beliefnet.errors import BeliefnetError
+from beliefnet.inference.beliefs import LN2, Likelihoods
 from beliefnet.inference.budget import in_units, memory_budget
 from beliefnet.inference.engine import Engine
-from beliefnet.inference.program import LN2, Likelihoods, Program
+from beliefnet.inference.program import Program
 from beliefnet.kernels import drawing, logarithms
 from beliefnet.kernels import steps as st
 from beliefnet.model.arrays import Codes, Floats
@@ -17,15 +18,16 @@ _CELLS_AT_ONCE = 1 << 20
 
 
 def draw(engine: Engine, likelihoods: Likelihoods, n: int, seed: int | None) -> Codes:
-    """The findings' ancestors are drawn from their exact joint, and then the rest from parents to children."""
+    """Draws the findings' ancestors from their exact joint, then the rest from parents to children."""
     layout = engine.layout
     for what, number in (("number of rows", n), ("seed", 0 if seed is None else seed)):
         if not isinstance(number, Integral) or number < 0:
             raise BeliefnetError(f"The {what} must be a whole number from 0 up, not {number!r}.")
     if (memory := 6 * n * len(layout)) > memory_budget():
         raise BeliefnetError(
-            f"{n:,} rows need about {in_units(memory)}, and the memory budget is {in_units(memory_budget())}. "
-            "Draw fewer at a time, each lot with its own seed, or raise the budget (set_memory_budget, --memory)."
+            f"{n:,} rows need about {in_units(memory)}; the memory budget is {in_units(memory_budget())}. "
+            "Draw fewer at a time, each lot with its own seed, or raise the budget "
+            "(set_memory_budget, --memory)."
         )
     program = Program(engine.plan(likelihoods, ~engine.everything), engine.tables)
     logs = program.run_in_logs(likelihoods, backward=False)

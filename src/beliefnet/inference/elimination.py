@@ -15,7 +15,7 @@ _SIZE_SHARES = (0.01, 0.01, 0.3, 0.1, 1.0)
 def find_order(
     family_starts: Ints, families: Ints, sizes: Ints, max_trials: int, uses: int = 1
 ) -> tuple[Ints, float]:
-    """An order for the nodes of more than one state, to be used `uses` times, and the cells in its cliques."""
+    """An order for the nodes of more than one state, worth `uses` uses, and the cells in its cliques."""
     in_core = sizes > 1
     order = np.empty(np.count_nonzero(in_core), np.int64)
     scratch = np.zeros((2, len(sizes)), np.int64)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from beliefnet.inference.beliefs import LN2, Likelihoods, safe_log
 from beliefnet.inference.engine import Engine
 from beliefnet.inference.layout import running_starts
-from beliefnet.inference.program import LN2, Likelihoods, safe_log
 from beliefnet.kernels.quasi_newton import bend
 from beliefnet.model.arrays import Floats
 

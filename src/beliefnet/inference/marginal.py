@@ -14,9 +14,9 @@ class _HasPriors(Protocol):
 
 
 class Marginal:
-    """`probabilities` in state order, or one by label with `marginal[state]`. Without values, means are None."""
+    """`probabilities` in state order, or `marginal[state]` for one. Without values, means are None."""
 
-    # A posterior sets these itself: a call to __init__ would take longer than the node's share of the inference.
+    # A posterior sets these itself: calling __init__ would take longer than inferring the node.
     __slots__ = ("node", "posterior", "probabilities")
     node: Node
     posterior: _HasPriors

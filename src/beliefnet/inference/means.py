@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from beliefnet.errors import EvidenceError
-from beliefnet.inference.program import safe_log
+from beliefnet.inference.beliefs import safe_log
 from beliefnet.model.arrays import Floats
 from beliefnet.model.findings import Method
 
@@ -34,7 +34,8 @@ def snapped(values: Floats, m: float, node: str) -> float:
     if not low < m < high:
         digits = 6 if f"{m:.6g}" != f"{nearest:.6g}" else 17
         raise EvidenceError(
-            f"The mean of {node} cannot be {m:.{digits}g}: it can reach from {low:.{digits}g} to {high:.{digits}g}."
+            f"The mean of {node} cannot be {m:.{digits}g}: "
+            f"it can reach from {low:.{digits}g} to {high:.{digits}g}."
         )
     return m
 
@@ -67,7 +68,8 @@ def _split(levels: Floats, points: Floats, masses: Floats) -> Floats:
     below = places.astype(np.int64)
     above = masses * (places - below)
     size = len(levels) + 1
-    return (np.bincount(below, masses - above, size) + np.bincount(below + 1, above, size))[:-1]
+    shares = np.bincount(below, masses - above, size) + np.bincount(below + 1, above, size)
+    return np.asarray(shares[:-1], np.float64)
 
 
 def _shift_to(levels: Floats, masses: Floats, m: float) -> float:
@@ -100,4 +102,4 @@ def _tilted(log_p: Floats, gaps: Floats) -> Floats:
             break
         theta = step
     logs = log_p + theta * gaps
-    return logs - np.logaddexp.reduce(logs)
+    return logs - float(np.logaddexp.reduce(logs))

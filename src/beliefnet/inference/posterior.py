@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 from beliefnet.display import Displayable
 from beliefnet.errors import EvidenceError
 from beliefnet.inference import cases
+from beliefnet.inference.beliefs import LN2, Beliefs, Likelihoods
 from beliefnet.inference.budget import memory_budget, too_complex
 from beliefnet.inference.engine import Engine, engine_for
 from beliefnet.inference.layout import Layout
 from beliefnet.inference.marginal import Marginal
-from beliefnet.inference.program import LN2, Beliefs, Likelihoods, Program
+from beliefnet.inference.program import Program
 from beliefnet.inference.resolving import refuse, resolve
 from beliefnet.model import Evidence, Finding, Network
 from beliefnet.model.arrays import Codes, Flags, Floats
@@ -59,8 +60,8 @@ class Posterior(Displayable):
             marginal.probabilities = self.flat[span]
         except (KeyError, TypeError):
             marginal.node, position = self.network[name], self.network.index(name)
-            program = self._engine.prepare(self._likelihoods, self._flags([name]), total=False)
-            marginal.probabilities = program.beliefs(self._likelihoods).marginals[self.layout.spans[position]]
+            beliefs = self._engine.beliefs_of(position, self._likelihoods)
+            marginal.probabilities = beliefs.marginals[self.layout.spans[position]]
         return marginal
 
     def __iter__(self) -> Iterator[str]:
@@ -169,7 +170,7 @@ class Posterior(Displayable):
         return cases.draw(self._engine, self._likelihoods, n, seed)
 
     def best_case(self) -> tuple[Codes, float]:
-        """The most probable state of all nodes together, and the log of its probability given the evidence."""
+        """The most probable case, and the log of its probability given the evidence."""
         codes, log_probability = cases.best(self._engine, self._likelihoods)
         return codes, min(0.0, log_probability + self.log_loss)
 
@@ -184,7 +185,7 @@ class Posterior(Displayable):
             "node": pl.Series([node.name for node in nodes for _ in node.states], dtype=pl.String),
             "state": pl.Series([state for node in nodes for state in node.states], dtype=pl.String),
             "value": pl.Series(
-                [v for node in nodes for v in node.values or [None] * len(node.states)], dtype=float
+                [v for node in nodes for v in node.values or [None] * len(node.states)], dtype=pl.Float64
             ),
             "prior": self.flat_prior[states],
             "posterior": self.flat[states],

@@ -6,10 +6,10 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from beliefnet.errors import EvidenceError, ImpossibleEvidence, TooComplex
+from beliefnet.inference.beliefs import Likelihoods, safe_log
 from beliefnet.inference.engine import Engine, NetworkEngine
 from beliefnet.inference.holding import Hold, meet
 from beliefnet.inference.means import log_distribution_with_mean, snapped
-from beliefnet.inference.program import Likelihoods, safe_log
 from beliefnet.model import Evidence, Finding, Likelihood, Mean, Network, Node, Not, OneOf, Probabilities
 from beliefnet.model.arrays import Floats
 from beliefnet.model.findings import Weights
@@ -83,8 +83,7 @@ class _Scenario:
         """The log of what the node shows. Unsettled, only its zeros are right."""
         if settled:
             self.settle()
-        target = self.engine.layout.flags([position])
-        beliefs = self.engine.prepare(self.likelihoods, target, total=False).beliefs(self.likelihoods)
+        beliefs = self.engine.beliefs_of(position, self.likelihoods)
         if beliefs.log_probability == -np.inf:
             self.refuse()
         return beliefs.logs_in(self.engine.layout.spans[position])
@@ -199,7 +198,7 @@ def _in_state_order(node: Node, weights: Weights) -> Floats:
     if not isinstance(weights, Mapping):
         if len(weights) != len(node.states):
             raise EvidenceError(
-                f"Node {node.name!r} has {len(node.states)} states ({', '.join(map(repr, node.states[:_NAMES_SHOWN]))}), "
+                f"Node {node.name!r} has {len(node.states)} states, "
                 f"but its finding gives {len(weights)} numbers."
             )
         return np.array(weights)

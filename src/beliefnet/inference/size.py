@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from beliefnet.display import Displayable
+from beliefnet.inference.beliefs import Likelihoods
 from beliefnet.inference.budget import memory_budget
 from beliefnet.inference.engine import engine_for
-from beliefnet.inference.program import Likelihoods
 from beliefnet.model import Network
 
 

@@ -61,8 +61,8 @@ def lower(
     """Write the forward steps from the start of `steps`, and the backward ones back from its end.
 
     `places` has a row each for a tensor's cells, its address, its derivative's and its scale's. Derivatives
-    are taken of `wanted` tensors and on the way to them. Returns where the forward steps end, where the backward ones begin,
-    and the number of terms, which are only counted if `terms` is empty.
+    are taken of `wanted` tensors and on the way to them. Returns where the forward steps end, where the
+    backward ones begin, and the number of terms, which are only counted if `terms` is empty.
     """
     cells, address, derivative, scale = places[0], places[1], places[2], places[3]
     forward, backward, used = 0, len(steps), 0

@@ -118,8 +118,9 @@ def pair_up(
 ) -> int:
     """Choose the products, bucket by bucket, and return the number of tensors.
 
-    `links` starts as -1 and gains, for each tensor, its two operands (the larger first) and the product that uses it; its other
-    two rows are scratch. `amounts` gains each tensor's cells and terms, and `unions` its terms' scope.
+    `links` starts as -1 and gains, for each tensor, its two operands (the larger first) and the product that
+    uses it; its other two rows are scratch. `amounts` gains each tensor's cells and terms, and `unions` its
+    terms' scope.
     """
     left, right, user, following, bucket = links[0], links[1], links[2], links[3], links[4]
     cells, terms = amounts[0], amounts[1]
