@@ -12,7 +12,7 @@ from beliefnet.model import Network
 _BLOCK = re.compile(r"(network|variable|probability)\b", re.I)
 _NAME = re.compile(rf'({QUOTED}|[^{{}};"\n]*+)\s*+\{{')
 _TYPE = re.compile(
-    rf'type\s++discrete\s*+\[\s*+(\d{{1,9}})\s*+\]\s*+\{{((?:[^{{}}"]++|{QUOTED})*+)\}}\s*+;?', re.I
+    rf'type\s++discrete\s*+\[\s*+(\d{{1,9}})\s*+\]\s*+\{{((?>[^{{}}"]++|{QUOTED})*+)\}}\s*+;?', re.I
 )
 _CONTINUOUS = re.compile(r"type\s++continuous", re.I)
 

@@ -8,7 +8,7 @@ from beliefnet.formats.numerals import Run
 from beliefnet.formats.scanner import STRING, Scanner, unquoted
 from beliefnet.formats.source import at
 
-_VALUE = rf'(?:[^;{{}}="]++|{STRING})*+'
+_VALUE = rf'(?>[^;{{}}="]++|{STRING})*+'
 _FIELD = re.compile(rf"([\w.-]++)\s*+=({_VALUE})([;{{])")
 _REST_OF_VALUE = re.compile(rf"{_VALUE}([;{{])")
 _HEAD = re.compile(r'(\w++)([^;{}="]*+)\{')
@@ -24,10 +24,10 @@ class Block:
     blocks: list["Block"] = field(default_factory=list)
 
     def run(self, name: str) -> Run | None:
-        first, *others = self.fields.get(name) or [None]
-        if others and others[0]:
-            raise at(others[0].line, f"The field {name!r} is repeated.")
-        return first
+        runs = self.fields.get(name, [])
+        if len(runs) > 1:
+            raise at(runs[1].line, f"The field {name!r} is repeated.")
+        return runs[0] if runs else None
 
     def items(self, name: str) -> list[str]:
         """A field's words and strings, without brackets or quotes."""

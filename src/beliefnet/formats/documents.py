@@ -19,7 +19,7 @@ def parse(text: str) -> Any:
     limits.check(text.count("["), limits.MAX_CELLS // 2, "lists")
     limits.check(text.count(","), limits.MAX_CELLS + 2 * limits.MAX_ITEMS, "JSON values")
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return _DECODER.decode(text)
     except json.JSONDecodeError as error:
         raise at(error.lineno, f"This is not valid JSON: {error.msg} (column {error.colno}).") from None
     except RecursionError:
@@ -74,14 +74,11 @@ def with_fields(value: Any, what: str, required: Collection[str], optional: Coll
 def check_nesting(value: object) -> None:
     level = [value]
     for _ in range(limits.MAX_NESTING + 1):
-        holders = (item.values() if isinstance(item, dict) else item for item in level)
-        level = [inner for holder in holders if isinstance(holder, _HOLDERS) for inner in holder]
+        holders = (item for item in level if isinstance(item, dict | list))
+        level = [inner for item in holders for inner in (item.values() if isinstance(item, dict) else item)]
         if not level:
             return
     raise FormatError(f"It is past the limit of {limits.MAX_NESTING} levels of nesting.")
-
-
-_HOLDERS = (list, type({}.values()))
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -90,6 +87,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
         raise FormatError(f"{excerpt(repeated)} is given twice in one JSON object.")
     return fields
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
 
 
 def _plain(value: object) -> object:

@@ -10,13 +10,13 @@ from beliefnet.formats.scanner import C_COMMENTS, Scanner
 from beliefnet.model import Network
 
 _HEADER = re.compile(rf"(?:belief\s++)?network\b[ \t]*+({QUOTED}|[^\s{{]*+)")
-_IGNORED = re.compile(rf'(?:properties\s*+)?\{{(?:[^{{}}"]++|{QUOTED})*+\}}')
+_IGNORED = re.compile(rf'(?:properties\s*+)?\{{(?>[^{{}}"]++|{QUOTED})*+\}}')
 _BLOCK = re.compile(r"(node|probability)\b")
 _NAME = re.compile(rf'({QUOTED}|[^{{}};"\n]++)\s*+\{{')
 _TYPE = re.compile(
-    rf'type\s*+[:=]\s*+discrete\s*+\[\s*+(\d{{1,9}})\s*+\]\s*+=?\s*+\{{((?:[^{{}}"]++|{QUOTED})*+)\}}\s*+;?'
+    rf'type\s*+[:=]\s*+discrete\s*+\[\s*+(\d{{1,9}})\s*+\]\s*+=?\s*+\{{((?>[^{{}}"]++|{QUOTED})*+)\}}\s*+;?'
 )
-_FIELD = re.compile(rf'(\w++)\s*+[:=]\s*+((?:[^;{{}}"]++|{QUOTED})*+);')
+_FIELD = re.compile(rf'(\w++)\s*+[:=]\s*+((?>[^;{{}}"]++|{QUOTED})*+);')
 
 
 def read(data: bytes) -> Network:

@@ -64,7 +64,8 @@ class Family:
         """Names a row in a message."""
         positions = np.unravel_index(row, self.cards) if self.parents else ()
         case = [
-            f"{parent.name} = {parent.states[k]}" for parent, k in zip(self.parents, positions, strict=True)
+            f"{parent.name} = {parent.states[int(k)]}"
+            for parent, k in zip(self.parents, positions, strict=True)
         ]
         return f"row of node {self.child.name!r}" + (f" for {', '.join(case)!r}" if case else "")
 
@@ -101,7 +102,7 @@ class Family:
             raise at(
                 line_of(row), f"The {describe(row)} holds {table[row, state]:g}, which is not a probability."
             )
-        sums = table.sum(axis=1)
+        sums = np.einsum("ij->i", table)  # several times faster than sum() on short rows
         errors = np.abs(sums - 1)
         worst = errors.max()
         if worst > (allowed := min(_ROUNDING * self.width, _MOST_ROUNDING) + 1e-9):

@@ -58,7 +58,7 @@ def _variable(block: blocks.Block) -> Variable:
     variable = Variable(
         name, block.items("states"), block.line, block.text("label"), point(block.text("position"))
     )
-    variable.annotation = block.text("beliefnet")
+    variable.annotation = "".join(block.text(key) for key in block.fields if key.startswith("beliefnet"))
     subtype, levels = block.text("subtype"), block.run("state_values")
     if levels and levels.words() and subtype in ("number", "interval"):
         (apply_values if subtype == "number" else apply_edges)(variable, levels)

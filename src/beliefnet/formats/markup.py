@@ -18,8 +18,8 @@ _ENTITIES = "It declares or uses XML entities, which beliefnet never expands."
 
 
 def parse(data: bytes) -> Element:
-    """The root element. Tags are in lower case, without namespaces."""
-    limits.check(data.count(b"<") - data.count(b"</") + data.count(b"=") // 4, limits.MAX_ITEMS, "XML tags")
+    """The root element."""
+    limits.check(data.count(b"<") + data.count(b"="), 2 * limits.MAX_ITEMS, "XML tags and attributes")
     parser = etree.XMLParser(
         resolve_entities=False, load_dtd=False, no_network=True, huge_tree=True, remove_pis=True
     )
@@ -31,14 +31,10 @@ def parse(data: bytes) -> Element:
         reason = re.sub(r",? (?:use|try) XML_PARSE_HUGE.*|, line \d+, column \d+$", "", error.msg, flags=re.S)
         raise at(error.lineno or 1, f"This is not valid XML: {reason.strip().rstrip('.')}.") from None
     declarations = root.getroottree().docinfo.internalDTD
-    if declarations is not None and declarations.entities():  # type: ignore[attr-defined]
+    if declarations is not None and declarations.entities():  # type: ignore[union-attr]
         raise FormatError(_ENTITIES)
-    for element in root.iter():
-        if isinstance(tag := element.tag, str):
-            if not tag.islower() or "}" in tag:
-                element.tag = re.sub(r"\W", "_", tag.rpartition("}")[2].lower(), flags=re.A)
-        elif tag is etree.Entity:
-            raise at(line(element.getparent()), _ENTITIES)
+    for entity in root.iter(etree.Entity):
+        raise at(line(entity), _ENTITIES)
     if root.xpath("/*" * (limits.MAX_NESTING + 1)):
         raise FormatError(f"It is past the limit of {limits.MAX_NESTING} levels of nesting.")
     return root
@@ -51,22 +47,34 @@ def line(element: Element) -> int:
 def content(element: Element) -> str:
     """The element's own text, around any comments, whose lines still count."""
     parts = [element.text or ""]
+    if not len(element):
+        return parts[0]
     for child in element:
         parts += ["\n" * (child.text or "").count("\n"), child.tail or ""]
-    return " ".join(parts) if len(parts) > 1 else parts[0]
+    return " ".join(parts)
 
 
-def texts(parent: Element, *tags: str) -> list[str]:
-    return [content(child).strip() for child in parent if child.tag in tags]
+class Parts:
+    """The children of an element, by tag."""
 
+    def __init__(self, element: Element) -> None:
+        self.line = line(element)
+        self.children: dict[str, list[Element]] = {}
+        for child in element:
+            self.children.setdefault(child.tag, []).append(child)
 
-def text(parent: Element, tag: str) -> str:
-    return run(parent, tag).text.strip()
+    def all(self, tag: str) -> list[Element]:
+        return self.children.get(tag, [])
 
+    def texts(self, tag: str) -> list[str]:
+        return [content(child).strip() for child in self.all(tag)]
 
-def run(parent: Element, tag: str) -> Run:
-    """The content of the one child with this tag, which is empty if there is none."""
-    found = [child for child in parent if child.tag == tag]
-    if len(found) > 1:
-        raise at(line(found[1]), f"<{tag}> is repeated.")
-    return Run(content(found[0]), line(found[0])) if found else Run("", line(parent))
+    def text(self, tag: str) -> str:
+        return self.run(tag).text.strip()
+
+    def run(self, tag: str) -> Run:
+        """The content of the one child with this tag, which is empty if there is none."""
+        found = self.all(tag)
+        if len(found) > 1:
+            raise at(line(found[1]), f"<{tag}> is repeated.")
+        return Run(content(found[0]), line(found[0])) if found else Run("", self.line)

@@ -46,7 +46,8 @@ def _inherited(block: blocks.Block, classes: dict[str, blocks.Block]) -> blocks.
     """The node under its bare name, with the fields that it takes from the classes named after that."""
     if not (head := _HEAD.fullmatch(block.head)):
         raise at(block.line, f"Expected a node's name, but found {excerpt(block.head)}.")
-    block.head, fields = head[1], {}
+    block.head = head[1]
+    fields: dict[str, list[Run]] = {}
     for name in Run(head[2] or "", block.line).words():
         if name not in classes:
             raise at(block.line, f"Node {block.head!r} inherits from {name!r}, which is not defined.")

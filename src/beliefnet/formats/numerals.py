@@ -6,21 +6,30 @@ from typing import NamedTuple
 
 import numpy as np
 
+from beliefnet.formats import limits
 from beliefnet.formats.source import at, excerpt
 from beliefnet.model.arrays import Floats
 
 _WORD = re.compile(r"[^\s,()]+")
 _NUMBER = re.compile(r"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|inf(?:inity)?|nan)", re.I | re.A)
-_PUNCTUATION = str.maketrans(",()\xa0", "    ")
+_PIECE = 2**18  # characters parsed at a time, which bounds the memory and lets a limit stop the work early
 
 
 def floats(text: str) -> Floats | None:
     """The numbers among spaces, commas and brackets, or None if anything else is there."""
-    spaced = text.translate(_PUNCTUATION).strip()
-    try:
-        return np.fromstring(spaced, sep=" ") if spaced else np.empty(0)
-    except ValueError:
-        return None
+    for mark in ",()\n\r\t":
+        text = text.replace(mark, " ")
+    pieces, start, count = [], 0, 0
+    while start < len(text):
+        end = max(text.find(" ", start + _PIECE), 0) or len(text)
+        if not (piece := text[start:end]).isspace():
+            try:
+                pieces.append(np.loadtxt([piece], comments=None, ndmin=1))
+            except ValueError:
+                return None
+            limits.check(count := count + len(pieces[-1]), limits.MAX_CELLS, "table cells")
+        start = end
+    return pieces[0] if len(pieces) == 1 else np.concatenate([np.empty(0), *pieces])
 
 
 class Run(NamedTuple):

@@ -15,12 +15,12 @@ from beliefnet.formats.source import at, excerpt
 from beliefnet.model.arrays import Floats, Ints
 
 QUOTED = r'"[^"\n]*+"'
-PROPERTY = re.compile(rf'property\b((?:[^;"]++|{QUOTED}|")*+);', re.I)
+PROPERTY = re.compile(rf'property\b((?>[^;"]++|{QUOTED}|")*+);', re.I)
 
-_BRACKETED = rf'(?:[^()"]++|{QUOTED}|\([^()"]*+\))*+'
+_BRACKETED = rf'(?>[^()"]++|{QUOTED}|\([^()"]*+\))*+'
 _HEADER = re.compile(rf"\(({_BRACKETED})\)\s*+\{{")
 _ROW = re.compile(rf"\(({_BRACKETED})\)\s*+:?([^;(){{}}]*+);")
-_ROWS = re.compile(rf"(?:\({_BRACKETED}\)[^;(){{}}]*+;\s*+)++")
+_ROWS = re.compile(rf"(?>\({_BRACKETED}\)[^;(){{}}]*+;\s*+)++")
 _KEYWORD = re.compile(r"(table|default)\b\s*+:?", re.I)
 _NUMBERS = re.compile(r"[^;{}]*+")
 _LABEL = re.compile(rf'{QUOTED}|[^\s,|"]+')

@@ -7,7 +7,8 @@ from beliefnet.formats import limits
 from beliefnet.formats.numerals import Run
 from beliefnet.formats.source import at, decode, excerpt
 
-STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
+# Repeats are possessive, so nothing backtracks. Before Python 3.11.5 they only work on an atomic group.
+STRING = r'"(?>[^"\\]++|\\[\s\S])*+"'
 C_COMMENTS = r"//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)"
 
 _SPACE = re.compile(r"\s*+")
@@ -26,7 +27,7 @@ class Scanner:
 
     def __init__(self, data: bytes, comments: str, marks: tuple[str, ...], string: str = STRING) -> None:
         text = decode(data).rstrip("\x1a")  # old Windows programs end a file with Ctrl-Z
-        limits.check(text.count("{") + text.count("=") + text.count('"') // 2, limits.MAX_ITEMS, "items")
+        limits.check(text.count(";") + text.count("{") + text.count('"') // 2, limits.MAX_ITEMS, "statements")
         if any(mark in text for mark in marks):
             text = re.sub(f"{string}?|{comments}", _without_comment, text)
         self.text = text
@@ -72,7 +73,7 @@ class Scanner:
 
     def words(self, count: int) -> str:
         """The text of the next `count` words, or of as many as are left."""
-        return self.need(re.compile(rf"(?:\S++\s*+){{0,{count}}}+"), "numbers")[0]
+        return self.need(re.compile(rf"(?>\S++\s*+){{0,{count}}}+"), "numbers")[0]
 
     def unexpected(self, what: str) -> FormatError:
         found = self.text[self.position : self.position + 80].partition("\n")[0].strip()

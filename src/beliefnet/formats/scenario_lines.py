@@ -11,7 +11,7 @@ from beliefnet.model import Finding, Likelihood, Mean, Network, Probabilities
 
 _FINDING = re.compile(
     r"\s*+\?(?>(?P<node>.+?)\?\s*+:)\s*+"
-    r"(?:(?P<kind>\w)\s*+\{(?P<inside>[^{}]*+)\}\s*+|(?P<state>(?:(?!//)[^;{}])++))"
+    r"(?:(?P<kind>\w)\s*+\{(?P<inside>[^{}]*+)\}\s*+|(?P<state>(?>(?!//)[^;{}])++))"
     r"(?:;[\s;]*+|$|(?=//))"
 )
 _NUMBER = re.compile(r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?")

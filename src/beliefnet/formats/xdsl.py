@@ -8,7 +8,8 @@ from beliefnet.errors import FormatError
 from beliefnet.formats import markup
 from beliefnet.formats.assembly import Definition, assemble, unsupported
 from beliefnet.formats.family import Family, Variable
-from beliefnet.formats.numerals import Run, floats
+from beliefnet.formats.numerals import Run
+from beliefnet.formats.properties import point
 from beliefnet.formats.source import at
 from beliefnet.model import Network
 from beliefnet.model.arrays import Floats
@@ -30,42 +31,47 @@ def read(data: bytes) -> Network:
     elements = [node for part in root.iterchildren("nodes") for node in part if isinstance(node.tag, str)]
     for element in (*(node for node in elements if node.get("dynamic")), *root.iterfind("dynamic/*")):
         raise unsupported(markup.line(element), f"Node {element.get('id')!r} is part of a dynamic model")
-    variables = [_variable(element, drawn.get(element.get("id"))) for element in elements]
-    definitions = [
-        Definition(
-            variable.name, markup.text(element, "parents").split(), variable.line, partial(_table, element)
-        )
-        for variable, element in zip(variables, elements, strict=True)
-    ]
+    variables, definitions = [], []
+    for element in elements:
+        parts = markup.Parts(element)
+        variables.append(variable := _variable(element, parts, drawn.get(element.get("id"))))
+        table = partial(_table, element.tag, parts)
+        definitions.append(Definition(variable.name, parts.text("parents").split(), parts.line, table))
     genie = root.find("extensions/genie")
+    by_agrum = genie is not None and genie.get("app", "").startswith("aGrUM")
+    for definition in definitions:
+        if by_agrum and len(definition.parents) > 1:
+            raise at(
+                definition.line,
+                f"The table of node {definition.child!r} is ambiguous: aGrUM wrote this file, and has been "
+                "seen to order parents the opposite way to GeNIe. Save it from pyAgrum as BIF, NET or BIFXML.",
+            )
     return assemble(variables, definitions, (None if genie is None else genie.get("name")) or root.get("id"))
 
 
-def _variable(element: markup.Element, drawing: markup.Element | None) -> Variable:
-    name, line = element.get("id", ""), markup.line(element)
+def _variable(element: markup.Element, parts: markup.Parts, drawing: markup.Element | None) -> Variable:
+    name = element.get("id", "")
     if element.tag not in ("cpt", "deterministic", "noisymax"):
-        raise unsupported(line, f"Node {name!r} is {_KINDS.get(element.tag, f'of the kind <{element.tag}>')}")
-    states = [
-        state.get("id") or str(position) for position, state in enumerate(element.iterchildren("state"))
-    ]
-    variable = Variable(name, states, line)
-    for note in element.iterchildren("property"):
+        kind = _KINDS.get(element.tag, f"of the kind <{element.tag}>")
+        raise unsupported(parts.line, f"Node {name!r} is {kind}")
+    states = [state.get("id") or str(position) for position, state in enumerate(parts.all("state"))]
+    variable = Variable(name, states, parts.line)
+    for note in parts.all("property"):
         if note.get("id") == "beliefnet":
             variable.annotation = markup.content(note).strip()
     if drawing is not None:
-        variable.title = markup.text(drawing, "name")
-        box = floats(markup.text(drawing, "position"))
-        if box is not None and len(box) == 4 and np.isfinite(box).all():
-            variable.position = (box[:2] / 2 + box[2:] / 2).tolist()
+        look = markup.Parts(drawing)
+        variable.title = look.text("name")
+        variable.position = point(look.text("position"), corners=2)
     return variable
 
 
-def _table(element: markup.Element, family: Family) -> Floats:
-    if element.tag == "cpt":
-        return family.listed(markup.run(element, "probabilities"))
-    if element.tag == "noisymax":
-        return _noisy_max(family, markup.run(element, "strengths"), markup.run(element, "parameters"))
-    results = markup.run(element, "resultingstates")
+def _table(kind: str, parts: markup.Parts, family: Family) -> Floats:
+    if kind == "cpt":
+        return family.listed(parts.run("probabilities"))
+    if kind == "noisymax":
+        return _noisy_max(family, parts.run("strengths"), parts.run("parameters"))
+    results = parts.run("resultingstates")
     return family.certain(
         [family.child.index(state, results.line) for state in results.text.split()], results.line
     )
@@ -89,4 +95,5 @@ def _noisy_max(family: Family, strengths: Run, parameters: Run) -> Floats:
             raise at(strengths.line, f"The strengths of node {name!r} must list each parent's states once.")
         joint = joint[..., None, :] * this_or_later[start + np.argsort(states)]
         start += card
-    return np.maximum(0, -np.diff(joint.reshape(family.rows, family.width), axis=1, append=0)) + 0.0
+    table: Floats = np.abs(np.diff(joint.reshape(family.rows, family.width), axis=1, append=0))
+    return table

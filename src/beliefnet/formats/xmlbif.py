@@ -1,5 +1,6 @@
 """XMLBIF: version 0.3 with DEFINITION, and the older form with PROBABILITY."""
 
+import re
 from functools import partial
 
 from beliefnet.errors import FormatError
@@ -19,26 +20,25 @@ def read(data: bytes) -> Network:
         from beliefnet.formats import xdsl
 
         return xdsl.read(data)
-    networks = list(root.iter("network"))
+    if root.tag != "BIF":  # some programs use a namespace, or lower case
+        for element in root.iter("{*}*"):
+            element.tag = re.sub(r"\W", "_", element.tag.rpartition("}")[2], flags=re.A).upper()
+    networks = list(root.iter("NETWORK"))
     if len(networks) != 1:
-        raise FormatError(
-            f"XMLBIF has one <NETWORK> inside <BIF>, but this has {len(networks)} in <{root.tag}>."
-        )
-    variables = [_variable(element) for element in networks[0].iterchildren("variable")]
-    definitions = [
-        _definition(element) for element in networks[0] if element.tag in ("definition", "probability")
-    ]
-    return assemble(variables, definitions, markup.text(networks[0], "name"))
+        raise FormatError(f"XMLBIF has one <NETWORK> in <BIF>, but this has {len(networks)} in <{root.tag}>.")
+    network = markup.Parts(networks[0])
+    variables = [_variable(element) for element in network.all("VARIABLE")]
+    definitions = [_definition(element) for element in network.all("DEFINITION") + network.all("PROBABILITY")]
+    return assemble(variables, definitions, network.text("NAME"))
 
 
 def _variable(element: markup.Element) -> Variable:
-    variable = Variable(
-        markup.text(element, "name"), markup.texts(element, "outcome", "value"), markup.line(element)
-    )
-    kind = (element.get("TYPE") or element.get("type") or markup.text(element, "type") or "nature").lower()
+    parts = markup.Parts(element)
+    variable = Variable(parts.text("NAME"), parts.texts("OUTCOME") or parts.texts("VALUE"), parts.line)
+    kind = (element.get("TYPE") or element.get("type") or parts.text("TYPE") or "nature").lower()
     if kind not in ("nature", "chance", "discrete"):
         raise unsupported(variable.line, f"Node {variable.name!r} is a {kind} node")
-    for text in markup.texts(element, "property"):
+    for text in parts.texts("PROPERTY"):
         if text.startswith(prefix := f"fast = {variable.name}"):
             _apply_agrum_type(variable, text.removeprefix(prefix))
         else:
@@ -59,10 +59,11 @@ def _apply_agrum_type(variable: Variable, notation: str) -> None:
 
 
 def _definition(element: markup.Element) -> Definition:
-    child, line = markup.text(element, "for"), markup.line(element)
-    if any(part.tag in ("entry", "default") for part in element):
-        raise at(line, f"Node {child!r} has ENTRY or DEFAULT rows, which are not read. Give it one TABLE.")
-    table = partial(
-        Family.listed, run=markup.run(element, "table"), child_slowest=element.tag == "probability"
-    )
-    return Definition(child, markup.texts(element, "given"), line, table)
+    parts = markup.Parts(element)
+    child = parts.text("FOR")
+    if parts.all("ENTRY") or parts.all("DEFAULT"):
+        raise at(
+            parts.line, f"Node {child!r} has ENTRY or DEFAULT rows, which are not read. Give it a TABLE."
+        )
+    table = partial(Family.listed, run=parts.run("TABLE"), child_slowest=element.tag == "PROBABILITY")
+    return Definition(child, parts.texts("GIVEN"), parts.line, table)

@@ -3,7 +3,17 @@
 import re
 from itertools import product
 
-from beliefnet.formats.writers.export import Dialect, Export, coordinates, identifier, rows, without
+from beliefnet.formats import limits
+from beliefnet.formats.writers.export import (
+    Dialect,
+    Export,
+    annotation_fields,
+    coordinates,
+    identifier,
+    rows,
+    unaccented,
+    without,
+)
 from beliefnet.model import Network
 
 _RESERVED = ("network", "variable", "probability", "property", "type", "discrete", "default", "table")
@@ -18,10 +28,15 @@ def _state(text: str) -> str:
     return text if re.fullmatch(r"\d{1,9}", text, re.A) else identifier(text, "s", _RESERVED)
 
 
-_DIALECT = Dialect("BIF", _name, _state, without(r'[;"\\{}]'))
+def _title(text: str) -> str:
+    return without(r'[;"\\{}]')(unaccented(text))
+
+
+_DIALECT = Dialect("BIF", _name, _state, _title)
 
 
 def write(net: Network) -> tuple[str, list[str]]:
+    limits.check(sum(node.table[..., 0].size + 10 for node in net), limits.MAX_ITEMS, "statements")
     export = Export(net, _DIALECT)
     # pgmpy would also take these words, in the network's name, for the start of a block.
     export.name = re.sub("variable|probability", lambda word: word[0].capitalize(), export.name)
@@ -34,7 +49,7 @@ def write(net: Network) -> tuple[str, list[str]]:
         properties = {
             "label": written.title,
             "position": written.position and f"({coordinates(written.position, ', ')})",
-            "beliefnet": written.annotation,
+            **annotation_fields(written),
         }
         lines += [f'  property {key} = "{value}";' for key, value in properties.items() if value]
         lines.append("}")

@@ -15,8 +15,9 @@ from beliefnet.model import Network, Node
 
 Spelling = Callable[[str], str]
 
-UNPRINTABLE = r"\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff"
+_UNPRINTABLE = r"\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff"
 
+_LONGEST = 900  # pyAgrum ends the process at a word or string of 1,000 characters
 _SIGNS = {"<=": "le_", ">=": "ge_", "<": "lt_", ">": "gt_", "&": "_and_", "%": "_pct", "+": "_plus", "-": "m"}
 _SIGN = re.compile(r"<=|>=|[<>&%+]|(?<![\w.])-(?=\.?\d)")
 _EXTRAS = {
@@ -37,6 +38,7 @@ class Dialect:
     state: Spelling
     title: Spelling
     fold_case: bool = True  # whether some reader takes `a` and `A` for one node
+    titles_name_nodes: bool = False  # whether some reader needs them to differ
 
 
 class Export:
@@ -51,14 +53,16 @@ class Export:
     ) -> None:
         limits.check(sum(node.table.size for node in net), limits.MAX_CELLS, "table cells")
         self.net, self.dialect = net, dialect
-        self.name = dialect.title(net.name or "") or UNNAMED
+        self.name = _distinct([net.name or UNNAMED], dialect.title)[0]
         self.variables: dict[str, Variable] = {}
         names = _distinct(net.names, dialect.name, str.lower if dialect.fold_case else str)
+        titles = [node.title or node.name for node in net]
+        if dialect.titles_name_nodes:
+            titles = _distinct(titles, dialect.title)
         for place, (node, name) in enumerate(zip(net, names, strict=True)):
-            written = Variable(name, _distinct(node.states, dialect.state, str), line=0)
-            written.title = (
-                dialect.title(node.title or node.name) if node.title or name != node.name else None
-            )
+            written = Variable(name, _distinct(node.states, dialect.state), line=0)
+            if node.title or name != node.name or titles[place] != name:
+                written.title = _distinct([titles[place]], dialect.title)[0]
             written.position = positions[place] if positions else node.position
             written.place = place if reordered else None
             written.annotation = annotation(node, written)
@@ -98,18 +102,30 @@ class Export:
 def identifier(text: str, prefix: str, reserved: Sequence[str] = ()) -> str:
     """Letters, digits and underscores after a letter, still readable: `<=-0.5` gives `le_m0_5`."""
     if not re.fullmatch(r"[A-Za-z]\w*", text, re.A):
-        text = unicodedata.normalize("NFKD", _SIGN.sub(lambda sign: _SIGNS[sign[0]], text))
-        text = "".join(_in_ascii(character) for character in text if not unicodedata.combining(character))
+        text = unaccented(_SIGN.sub(lambda sign: _SIGNS[sign[0]], text))
         text = re.sub(r"[\W_]+", "_", text).strip("_")
     if not text[:1].isalpha():
         return prefix + text
     return f"{text}_" if text in reserved else text
 
 
-def without(unsafe: str, filler: str = " ") -> Spelling:
+def without(unsafe: str = "(?!)") -> Spelling:
     """A spelling that keeps everything but unprintable characters, outer spaces and what `unsafe` matches."""
-    pattern = re.compile(f"(?:[{UNPRINTABLE}]|{unsafe})+")
-    return lambda text: pattern.sub(filler, text).strip() or "_"
+    pattern = re.compile(f"(?:[{_UNPRINTABLE}]|{unsafe})+")
+    return lambda text: pattern.sub(" ", text).strip() or "_"
+
+
+def annotation_fields(written: Variable) -> dict[str, str]:
+    """The annotation in pieces, named `beliefnet`, `beliefnet_2` and so on."""
+    text = written.annotation or ""
+    pieces = (text[start : start + _LONGEST] for start in range(0, len(text), _LONGEST))
+    return {f"beliefnet_{k}" if k > 1 else "beliefnet": piece for k, piece in enumerate(pieces, 1)}
+
+
+def unaccented(text: str) -> str:
+    """The text in ASCII: `é` gives `e`, and `温` its code, `u6e29`."""
+    letters = (letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+    return "".join(c if c.isascii() else f"u{ord(c):x}" if c.isalnum() else "_" for c in letters)
 
 
 def rows(node: Node, separator: str) -> list[str]:
@@ -121,17 +137,13 @@ def coordinates(position: Sequence[float], separator: str) -> str:
     return separator.join(repr(float(number)).removesuffix(".0") for number in position)
 
 
-def _in_ascii(character: str) -> str:
-    return character if character.isascii() else f"u{ord(character):x}" if character.isalnum() else "_"
-
-
-def _distinct(labels: Sequence[str], spelling: Spelling, key: Spelling) -> list[str]:
+def _distinct(labels: Sequence[str], spelling: Spelling, key: Spelling = str) -> list[str]:
     """Labels that are legal keep their spelling; the others are numbered where they would clash."""
-    spelled = list(map(spelling, labels))
-    owners = {key(new): old for old, new in zip(labels[::-1], spelled[::-1], strict=True) if old == new}
+    spelled = [spelling(label[:_LONGEST])[:_LONGEST].rstrip() for label in labels]
+    owners = {key(spelled[k]): k for k in reversed(range(len(labels))) if spelled[k] == labels[k]}
     uses: Counter[str] = Counter()
-    for position, (old, stem) in enumerate(zip(labels, spelled, strict=True)):
-        while owners.setdefault(key(spelled[position]), old) != old:
+    for position, stem in enumerate(tuple(spelled)):
+        while owners.setdefault(key(spelled[position]), position) != position:
             uses[stem] += 1
             spelled[position] = f"{stem}_{uses[stem] + 1}"
     return spelled

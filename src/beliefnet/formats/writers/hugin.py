@@ -3,7 +3,15 @@
 import re
 
 from beliefnet.formats.hugin import upside_down
-from beliefnet.formats.writers.export import Dialect, Export, coordinates, identifier, rows, without
+from beliefnet.formats.writers.export import (
+    Dialect,
+    Export,
+    annotation_fields,
+    coordinates,
+    identifier,
+    rows,
+    without,
+)
 from beliefnet.model import Network, Node
 
 _RESERVED = (
@@ -36,7 +44,7 @@ def write(net: Network) -> tuple[str, list[str]]:
             "states": f"( {' '.join(map(_quoted, written.states))} )",
             "label": written.title and _quoted(written.title),
             "position": position and f"({coordinates(position, ' ')})",
-            "beliefnet": written.annotation and _quoted(written.annotation),
+            **{key: _quoted(piece) for key, piece in annotation_fields(written).items()},
         }
         lines += [
             f"node {written.name}",

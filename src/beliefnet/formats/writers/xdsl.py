@@ -3,14 +3,15 @@
 from collections import Counter
 from html import escape
 
-from beliefnet.formats.writers.export import UNPRINTABLE, Dialect, Export, identifier, rows, without
+from beliefnet.formats.writers.export import Dialect, Export, identifier, rows, without
 from beliefnet.model import Network
 
 _DIALECT = Dialect(
     "XDSL",
     lambda text: identifier(text, "n"),
     lambda text: identifier(text, "s"),
-    without(f"[{UNPRINTABLE}]"),
+    without(),
+    titles_name_nodes=True,
 )
 _HALF_WIDTH, _HALF_HEIGHT = 45, 20
 

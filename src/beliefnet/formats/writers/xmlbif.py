@@ -2,11 +2,12 @@
 
 from html import escape
 
-from beliefnet.formats.writers.export import UNPRINTABLE, Dialect, Export, coordinates, rows, without
+from beliefnet.formats.writers.export import Dialect, Export, coordinates, rows, without
 from beliefnet.model import Network
 
-_label = without(f"[{UNPRINTABLE}]")
-_DIALECT = Dialect("XMLBIF", _label, _label, without('[="]'), fold_case=False)  # pgmpy splits a property at =
+_DIALECT = Dialect(
+    "XMLBIF", without(), without(), without('[="]'), fold_case=False
+)  # pgmpy splits a property at =
 
 
 def write(net: Network) -> tuple[str, list[str]]:
