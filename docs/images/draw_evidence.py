@@ -28,7 +28,7 @@ def draw(file, scenarios, before, before_label):
         panel.hlines(before, VALUES - 1.4, VALUES - 0.6, color="#e08a1e", label=before_label)
         panel.set_title(f"{title}: mean {shown.mean:.2f}", fontsize=10)
         panel.spines[["top", "right"]].set_visible(False)
-    panels[0].legend(frameon=False, fontsize=9, loc="upper left")
+    panels[-1].legend(frameon=False, fontsize=9, loc="upper left")
     figure.savefig(Path(__file__).with_name(file), dpi=110)
 
 
