@@ -120,6 +120,14 @@ def test_returns(shell):
     assert pl.read_csv("returns.csv")["A"].to_list() == pytest.approx(np.log([1.1, 0.9]))
 
 
+def test_advice_names_the_option_that_then_works(shell):
+    Path("prices.csv").write_text("date;A;B\n2024-01-02;100;2,5\n2024-01-03;-200;5,0\n2024-01-04;99;2,5\n")
+    assert "pass --missing -200" in shell("returns prices.csv").err
+    for option in ("--missing -200", "--missing A=-200"):
+        rows = json.loads(shell(f"returns prices.csv {option} --json").out)
+        assert rows[0] == {"date": "2024-01-03", "A": None, "B": pytest.approx(np.log(2))}
+
+
 @pytest.mark.parametrize("verb", ["query", "most-probable", "sample", "info"])
 def test_labels_are_not_formulas_in_csv(shell, verb):
     bn.save(bn.Network([bn.Node("=1+1", ["@SUM(A1)", "+cmd"], [0.5, 0.5])]), "odd.json")
@@ -147,7 +155,7 @@ def test_every_verb_has_help(shell, verb):
         ("query asia.json smok=yes", 1, "'smoke'"),
         ("query asia.json tub=yes either=no", 1, "either"),
         ("query asia.json --memory lots", 1, "lots"),
-        ("query asia.json -o report.docx", 1, "'.html'"),
+        ("query asia.json -o report.docx", 1, ".html"),
         ("query asia.json -o nowhere/report.html", 1, "no folder"),
         ("query asia.json -o .", 1, "is a folder"),
         ("sample asia.json -n many", 2, "many"),
@@ -172,7 +180,7 @@ def test_a_mistake_gets_one_line_and_writes_nothing(shell, line, status, message
         "query asia.json --data table.csv -o table.csv",
         "query asia.json --sum table.csv -o table.csv",
         "returns table.csv -o table.csv",
-        "demo --keep .",
+        "demo --save-to .",
     ],
 )
 def test_an_output_never_overwrites_an_input(shell, line):
@@ -195,7 +203,7 @@ def test_the_market_is_seeded_and_its_sectors_move_together():
 
 
 def test_demo(shell):
-    result = shell("demo --keep market")
+    result = shell("demo --save-to market")
     assert result.status == 0
     for text in (result.out, html.parse("beliefnet-demo.html").getroot().text_content()):
         for words in ("simulated", "Hard evidence", "target mean", "The findings conflict", "Bayes Factor"):

@@ -1,17 +1,4 @@
-import shutil
-
-import pytest
-
 from beliefnet import views
-
-playwright = pytest.importorskip("playwright.sync_api")
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="no browser: install chromium")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 def test_tables_sort_all_their_rows_by_value(browser, every_block, tmp_path):

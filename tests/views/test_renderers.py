@@ -118,7 +118,7 @@ def test_a_refused_write_leaves_the_old_file(tmp_path):
     (old := tmp_path / "report.png").write_text("old")
     with pytest.raises(bn.BeliefnetError, match="no monitors or charts"):
         views.write(blocks.Document("empty", []), old)
-    with pytest.raises(bn.BeliefnetError, match=r"'\.html'"):
+    with pytest.raises(bn.BeliefnetError, match=r"\.html"):
         views.write(known_network("asia"), tmp_path / "report.htlm")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("report.png", "old")]
 

@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from beliefnet import progress, views
+from beliefnet.views.blocks import Text
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 _PATIENCE = 0.5  # seconds before a progress bar appears
 _PIPE_WIDTH = 110
+_KEYWORD = re.compile(
+    r"(?<= )(missing|literal|sheet|skip|separator|decimal|encoding"
+    r"|bins|binning|cuts|discrete|keep|ignore|keep_case|max_states)=(?=([-\w'])?)"
+)
 
 
 def say(message: str) -> None:
@@ -38,7 +45,17 @@ def show(result: object, full: bool = False) -> None:
     terminal = sys.stdout.isatty()
     colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     width = max(shutil.get_terminal_size((_PIPE_WIDTH, 0)).columns, 40)
-    emit(views.to_text(result, full=full, colour=colour, width=width))
+    document = views.to_document(result)
+    blocks = [
+        replace(block, sentences=list(map(with_flags, block.sentences))) if isinstance(block, Text) else block
+        for block in document.blocks
+    ]
+    emit(views.to_text(replace(document, blocks=blocks), full=full, colour=colour, width=width))
+
+
+def with_flags(advice: str) -> str:
+    """Advice on reading a table, with Python's keywords spelled as the shell's options."""
+    return _KEYWORD.sub(lambda found: f"--{found[1].replace('_', '-')}{' ' * bool(found[2])}", advice)
 
 
 @contextmanager

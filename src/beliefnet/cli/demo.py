@@ -16,7 +16,7 @@ from beliefnet.views.wording import listing
 
 _TITLE = "beliefnet demo: a simulated market"
 _FILES = ("prices.csv", "returns.csv", "market.json")
-_CONFLICT = "OILA:mean=0.03 OILB:mean=-0.03,fix=mean"
+_CONFLICT = "OILA:mean=0.015,fix=mean OILB:mean=-0.015,fix=mean"
 # Each step: its heading, what it shows, the findings and the nodes to watch.
 _STEPS = (
     (
@@ -44,7 +44,7 @@ _STEPS = (
 def demo(
     *,
     seed: Seed = 0,
-    keep: Annotated[Path | None, Parameter(help=f"Also save {', '.join(_FILES)} in this folder.")] = None,
+    save_to: Annotated[Path | None, Parameter(help=f"Also save {', '.join(_FILES)} in this folder.")] = None,
     output: Annotated[Path, Parameter(alias="-o", help="The page to write.")] = Path("beliefnet-demo.html"),
 ) -> None:
     """Learn a simulated market, then show hard evidence, a target mean, a conflict and its report."""
@@ -54,9 +54,9 @@ def demo(
     from beliefnet.tables.prices import returns
 
     views.ending_of(output, (".html",))
-    kept = [keep / name for name in _FILES] if keep else []
+    kept = [save_to / name for name in _FILES] if save_to else []
     if taken := [path for path in kept if path.exists()]:
-        raise BeliefnetError(f"{taken[0]} is there already. Give --keep another folder.")
+        raise BeliefnetError(f"{taken[0]} is there already. Give --save-to another folder.")
     prices = simulated_prices(seed)
     opening = Text(
         [
@@ -73,8 +73,8 @@ def demo(
         blocks += part
     views.write(Document(_TITLE, blocks), output)
     console.say(f"\nWrote {output}. To click through the same market, run: beliefnet explore")
-    if keep:
-        keep.mkdir(parents=True, exist_ok=True)
+    if save_to:
+        save_to.mkdir(parents=True, exist_ok=True)
         views.write(prices, kept[0])
         views.write(table, kept[1])
         save(net, kept[2])

@@ -97,14 +97,29 @@ class Reading:
     header: Annotated[bool, Parameter(help="Whether the first row names the columns.")] = True
     missing: Annotated[
         tuple[str, ...],
-        Parameter(help="Another marker of a gap, such as -200. Repeatable.", allow_leading_hyphen=True),
+        Parameter(
+            help="Another marker of a gap: -200, or COLUMN=-200. Repeatable.", allow_leading_hyphen=True
+        ),
+    ] = ()
+    literal: Annotated[
+        tuple[str, ...],
+        Parameter(help="A marker, such as NA, that is a label here. Repeatable.", allow_leading_hyphen=True),
     ] = ()
     sheet: Annotated[str | None, Parameter(help="The sheet of a workbook.")] = None
+    skip: Annotated[int | None, Parameter(help="How many rows stand above the table.")] = None
+    separator: Annotated[str | None, Parameter(help="The character between cells, or tab.")] = None
+    decimal: Annotated[str | None, Parameter(help="The decimal mark: a point or a comma.")] = None
+    encoding: Annotated[str | None, Parameter(help="The text encoding, such as cp1251.")] = None
 
     @property
     def options(self) -> dict[str, Any]:
         """The options that were given, as keywords for any verb that reads a table."""
-        return {name: value for name, value in vars(self).items() if value != getattr(READING, name)}
+        given = {name: value for name, value in vars(self).items() if value != getattr(READING, name)}
+        if self.missing:
+            given["missing"] = by_column = {}
+            for column, _, marker in (text.rpartition("=") for text in self.missing):
+                by_column.setdefault(column or "*", []).append(marker)
+        return given
 
 
 OUTPUT, READING = Output(), Reading()

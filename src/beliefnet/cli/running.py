@@ -10,9 +10,9 @@ from typing import Any
 from cyclopts import App, CycloptsError, Parameter
 
 from beliefnet.cli import UsageError
-from beliefnet.cli.console import showing_progress
+from beliefnet.cli.console import showing_progress, with_flags
 from beliefnet.cli.options import Output
-from beliefnet.errors import BeliefnetError
+from beliefnet.errors import BeliefnetError, DataError
 
 
 def run(verb: str, arguments: Sequence[str]) -> None:
@@ -38,8 +38,11 @@ def run(verb: str, arguments: Sequence[str]) -> None:
         from beliefnet.inference.budget import set_memory_budget
 
         set_memory_budget(memory)
-    with showing_progress():
-        command(*bound.args, **bound.kwargs)
+    try:
+        with showing_progress():
+            command(*bound.args, **bound.kwargs)
+    except DataError as error:
+        raise DataError(with_flags(str(error))) from None
 
 
 def _worth_showing(default: object) -> str | None:

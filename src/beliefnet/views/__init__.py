@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from beliefnet.errors import BeliefnetError, import_extra, suggest
+from beliefnet.errors import BeliefnetError, import_extra
 from beliefnet.files import PathLike, replacing
 from beliefnet.views.blocks import Document
 from beliefnet.views.reports import report_for
 
-FRAME_ENDINGS = (".csv", ".csv.gz", ".parquet")
+FRAME_ENDINGS = (".csv", ".csv.gz", ".tsv", ".tsv.gz", ".parquet")
 FIGURE_ENDINGS = (".png", ".svg", ".pdf")
 ENDINGS = (".html", ".json", *FRAME_ENDINGS, *FIGURE_ENDINGS)
 
@@ -58,9 +58,7 @@ def ending_of(path: PathLike, allowed: tuple[str, ...] = ENDINGS) -> str:
     for ending in allowed:
         if name.lower().endswith(ending):
             return ending
-    raise BeliefnetError(
-        f"Cannot write {name}: its ending picks the format. {suggest(Path(name).suffix, allowed)}"
-    )
+    raise BeliefnetError(f"Cannot write {name}. Its name must end in one of {', '.join(allowed)}.")
 
 
 def write(result: object, path: PathLike) -> None:

@@ -131,6 +131,7 @@ def _bars(bars: Bars, width: float) -> Drawing:
     x = _Axis.around([0, *bars.values, *ends], room + 14, width - 68)
     drawing = Drawing(width, bottom + (40 if bars.unit else 24))
     _rule_across(drawing, x, 0, bottom, bars.unit)
+    figures = wording.figures(bars.values)
     for row, (label, value, interval) in enumerate(
         zip_longest(bars.labels, bars.values, bars.intervals or ())
     ):
@@ -141,7 +142,7 @@ def _bars(bars: Bars, width: float) -> Drawing:
             colour = tint(ORANGE if value < 0 else BLUE, 0.6 if interval else 1)
             drawing.add(
                 Box(left, y - 7, right - left, 14, colour),
-                Label(width - 1, y, wording.number(value, x.low < 0), "end"),
+                Label(width - 1, y, figures[row], "end"),
             )
         if interval and all(map(math.isfinite, interval)):
             drawing.add(Line([(x(end), y) for end in interval], INK, 1.2))

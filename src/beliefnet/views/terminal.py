@@ -26,7 +26,7 @@ class Terminal:
     full: bool = False
 
     def render(self, document: blocks.Document) -> str:
-        parts = [list(self._prose([document.title], BOLD))]
+        parts = [list(self._prose(document.title, BOLD))]
         parts += [list(self._block(block)) for block in document.blocks]
         return "\n\n".join("\n".join(line.rstrip() for line in part) for part in parts if part)
 
@@ -37,10 +37,10 @@ class Terminal:
                     f"── {wording.printable(block.title)} ".ljust(min(self.width, 80), "─"), BOLD
                 )
             case blocks.Verdict():
-                yield from self._prose([block.headline], _TONES[block.tone])
-                yield from self._prose(block.sentences)
+                yield from self._prose(block.headline, _TONES[block.tone])
+                yield from self._sentences(block.sentences)
             case blocks.Text():
-                yield from self._titled(block.title, self._prose(block.sentences))
+                yield from self._titled(block.title, self._sentences(block.sentences))
             case blocks.Facts():
                 yield from self._titled(block.title, self._facts(block))
             case blocks.Monitors():
@@ -57,16 +57,19 @@ class Terminal:
     def _paint(self, text: str, style: str) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if self.colour and style and text.strip() else text
 
-    def _prose(self, sentences: Iterable[str], style: str = "") -> Iterator[str]:
+    def _prose(self, text: str, style: str = "", bullet: str = "") -> Iterator[str]:
+        wrapper = textwrap.TextWrapper(self.width, bullet, " " * len(bullet), break_on_hyphens=False)
+        return (self._paint(line, style) for line in wrapper.wrap(wording.printable(text)))
+
+    def _sentences(self, sentences: Sequence[str]) -> Iterator[str]:
         for sentence in sentences:
-            for line in textwrap.wrap(wording.printable(sentence), self.width, break_on_hyphens=False):
-                yield self._paint(line, style)
+            yield from self._prose(sentence, bullet="• " if wording.is_list(sentences) else "")
 
     def _titled(self, title: str, body: Iterable[str], note: str = "") -> Iterator[str]:
         if lines := list(body):
-            yield from self._prose([title], BOLD)
+            yield from self._prose(title, BOLD)
             yield from lines
-            yield from self._prose([note], DIM)
+            yield from self._prose(note, DIM, _GAP)
 
     def _rest(self, left_out: int, noun: str) -> Iterator[str]:
         if left_out > 0:
@@ -122,7 +125,7 @@ class Terminal:
         low, high = min(finite), max(finite)
         scale = 30 / (high - low or 1)
         left = round(-low * scale)
-        figures = _column([wording.number(value, low < 0) for value in block.values], right=True)
+        figures = _column(wording.figures(block.values), right=True)
         rows = zip_longest(_column(block.labels, _LABEL), figures, block.values, block.intervals or ())
         for label, figure, value, interval in rows:
             reach = 0 if math.isnan(value) else min(max(value, low), high) * scale

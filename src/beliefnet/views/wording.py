@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from numbers import Integral, Real
 
@@ -74,6 +74,23 @@ def listing(items: Iterable[str], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
 
 
+def is_list(sentences: Sequence[str]) -> bool:
+    """Whether these read better as bullet points than as paragraphs."""
+    return len(sentences) > 2
+
+
+def common_spec(scale: float) -> str:
+    """A format that gives three significant digits to a number of this size."""
+    return f",.{max(0, 2 - math.floor(math.log10(scale)))}f" if 1e-7 < scale < 1e15 else ".3g"
+
+
+def figures(values: Sequence[float]) -> list[str]:
+    """Numbers that stand in one column, at one precision, and signed if any is negative."""
+    spec = common_spec(max((abs(value) for value in values if math.isfinite(value)), default=0))
+    sign = "+" if any(value < 0 for value in values) else ""
+    return [cell(float(value), sign + spec) for value in values]
+
+
 def cell(value: object, spec: str = "") -> str:
     """A table's cell. The spec '%' stands for `percent`; any other is Python's."""
     if value is None:
@@ -104,8 +121,7 @@ def moments(monitor: Monitor) -> list[str]:
     if monitor.mean is None:
         return []
     change = 0.0 if monitor.mean_before is None else monitor.mean - monitor.mean_before
-    scale = max(monitor.std or 0, abs(change)) or abs(monitor.mean) or 1
-    spec = f",.{max(0, 2 - math.floor(math.log10(scale)))}f" if 1e-7 < scale < 1e15 else ".3g"
+    spec = common_spec(max(monitor.std or 0, abs(change)) or abs(monitor.mean) or 1)
     text = f"mean {cell(monitor.mean, spec)}"
     if monitor.mean_before is not None:
         text += f" ({cell(change, '+' + spec)})"
