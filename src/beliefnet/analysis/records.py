@@ -1,0 +1,56 @@
+"""A table's rows beside a network, for checking its answers against them."""
+
+from functools import cached_property
+from typing import Unpack
+
+import numpy as np
+
+from beliefnet import tables
+from beliefnet.inference.engine import engine_for
+from beliefnet.inference.rows import Rows
+from beliefnet.model import Network
+from beliefnet.model.arrays import Floats, Ints
+
+
+class Records:
+    """Rows as state numbers. A node is `inferred` if it has no column: the rest of each row speaks for it."""
+
+    def __init__(self, net: Network, data: object, **options: Unpack[tables.ReadOptions]) -> None:
+        encoded = tables.encode(net, data, **options)
+        self.network, self.layout = net, engine_for(net).layout
+        self.codes, self.unseen_cells = encoded.codes, encoded.unseen.height
+        self.inferred = np.array([node.hidden or node.name in encoded.missing_columns for node in net])
+        self._fields = {field.name: field for field in encoded.table.fields}
+
+    def __len__(self) -> int:
+        return int(self.codes.shape[1])
+
+    def complete(self, nodes: Ints) -> Ints:
+        """The rows that have no gap in these nodes' columns."""
+        return np.flatnonzero((self.codes[nodes[~self.inferred[nodes]]] >= 0).all(axis=0))
+
+    def shares(self, nodes: Ints, rows: Ints) -> Floats:
+        """How much each row (a column) is in each state of these nodes: 1 or 0 unless inferred, 0 at a gap."""
+        states = self.layout.states_of(nodes)
+        owners = self.layout.owners[states]
+        shares: Floats = (
+            self.codes[owners[:, None], rows] == (states - self.layout.starts[owners])[:, None]
+        ) * 1.0
+        if (guessed := self.inferred[owners]).any():
+            lines = self.inferred[self.layout.owners].cumsum()[states[guessed]] - 1
+            shares[guessed] = self._guesses[lines[:, None], rows]
+        return shares
+
+    def numbers(self, position: int) -> Floats:
+        """Each row's own number if it has one, or else its state's value. NaN at a gap."""
+        node, codes = self.network.nodes[position], self.codes[position]
+        values: Floats = np.append(node.values or np.full(len(node.states), np.nan), np.nan)[codes]
+        if node.cuts is None or (field := self._fields[node.name]).kind != "number":
+            return values
+        raw = field.numbers()
+        return np.where(np.isfinite(raw) & (codes >= 0), raw, values)
+
+    @cached_property
+    def _guesses(self) -> Floats:
+        rows = Rows(self.layout, self.codes)
+        return rows.posteriors(engine_for(self.network).tables, np.flatnonzero(self.inferred))[1]
