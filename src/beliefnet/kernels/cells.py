@@ -1,0 +1,43 @@
+"""Loops over the cells of a table: `codes` has a row for each node, and -1 for a gap."""
+
+import numpy as np
+
+from beliefnet.kernels.jit import kernel
+from beliefnet.kernels.types import Array
+
+
+@kernel
+def add_by_state(codes: Array, starts: Array, by_state: Array, first: int, last: int, totals: Array) -> None:
+    """Add to each row's total the entry in `by_state` of each of its cells."""
+    for node in range(len(codes)):
+        own, entries, sums = codes[node, first:last], by_state[starts[node] :], totals[first:last]
+        for row in range(len(own)):
+            if own[row] >= 0:
+                sums[row] += entries[np.uint16(own[row])]
+
+
+@kernel
+def pick_shares(codes: Array, starts: Array, distributions: Array, base: Array, ratios: Array) -> None:
+    """Set each cell's ratio to its state's probability in `distributions` over that in `base`."""
+    for node in range(len(codes)):
+        for row in range(codes.shape[1]):
+            state = starts[node] + codes[node, row]
+            if codes[node, row] < 0:
+                ratios[node, row] = np.nan
+            else:
+                ratios[node, row] = distributions[state, row] / base[state] if base[state] else 0.0
+
+
+@kernel
+def keep_lowest(values: Array, lowest: Array, nodes: Array) -> None:
+    """Insert each row's values into its rising list `lowest`, noting their nodes. NaN is passed over."""
+    last = len(lowest) - 1
+    for node in range(len(values)):
+        for row in range(values.shape[1]):
+            value = np.float32(values[node, row])  # so that rounding error does not decide ties
+            if value < lowest[last, row]:
+                place = last
+                while place and value < lowest[place - 1, row]:
+                    lowest[place, row], nodes[place, row] = lowest[place - 1, row], nodes[place - 1, row]
+                    place -= 1
+                lowest[place, row], nodes[place, row] = value, node
