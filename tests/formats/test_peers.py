@@ -7,7 +7,18 @@ import beliefnet as bn
 
 from support import known_network, random_network
 
-NAMES = ["net income", "温度", "BRK.B", "brk_b", "node", "a_node", "table", "vegetable2", "1st", 'say "x"; y=1']
+NAMES = [
+    "net income",
+    "温度",
+    "BRK.B",
+    "brk_b",
+    "node",
+    "a_node",
+    "table",
+    "vegetable2",
+    "1st",
+    'say "x"; y=1',
+]
 STATES = ["(1,5]", "<=-0.009", "a&b", "très bon", "0", "default", "50%", "a//b", "-1"]
 
 

@@ -1,6 +1,7 @@
 """Files in and out, and errors that say where in a file the trouble is."""
 
 import gzip
+import math
 import os
 import zlib
 from collections.abc import Iterator
@@ -61,6 +62,8 @@ def read_bytes(path: PathLike) -> bytes:
         raise FormatError(f"The gzip file is damaged: {error}.") from None
     except OSError as error:
         raise FormatError(f"{error.strerror}.") from None
+    except RuntimeError:
+        raise FormatError("There is no such home folder.") from None
     if not chunks:
         raise FormatError("The file is empty.")
     return b"".join(chunks)
@@ -70,9 +73,11 @@ def decode(data: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1252 as text with plain line ends."""
     from charset_normalizer import from_bytes
 
-    # The first encoding that fits is taken: a file of numbers and brackets has no prose to judge by.
+    # Brackets and numbers are no prose to judge by, so nothing is sampled and the first that fits is taken.
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    match = from_bytes(data, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False).best()
+    match = from_bytes(
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise FormatError("It is not text in UTF-8, UTF-16 or Windows-1252.")
     text = str(match)

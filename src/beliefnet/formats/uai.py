@@ -12,7 +12,7 @@ from beliefnet.formats.source import at
 from beliefnet.model import Network
 
 _KIND = re.compile(r"(BAYES|MARKOV)\b", re.I)
-_COUNT = re.compile(r"\d{1,9}(?!\S)", re.A)
+_COUNT = re.compile(r"[0-9]{1,9}(?!\S)")
 
 
 def read(data: bytes) -> Network:
