@@ -34,7 +34,8 @@ def _every_block(text):
             blocks.Heading(text),
             blocks.Verdict(text, [text], "conflict"),
             blocks.Facts({text: text, "Log-Loss": "3.20 bits"}, text),
-            blocks.Text([text], text),
+            blocks.Text([text] * 3, text),
+            blocks.Commands([text]),
             blocks.Monitors(text, [monitor] * 4, text, brief=3),
             blocks.Table(text, columns, {"bits": "+.2f", "share": "%"}, text),
             blocks.Bars(

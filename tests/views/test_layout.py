@@ -68,3 +68,9 @@ def test_the_graph_around_two_nodes_holds_the_path_between_them():
     graph = graph_around(known_network("asia"), ["asia", "xray"], most=5)
     assert set(graph.nodes) == {"asia", "tub", "either", "xray"}
     assert len(graph.arcs) == 3
+
+
+def test_a_parent_of_everything_does_not_tangle_the_rest():
+    names, arcs = forest(300)
+    places = positions([*names, "hub"], arcs + [("hub", name) for name in names])
+    assert crossings(places, arcs) < len(arcs) / 10

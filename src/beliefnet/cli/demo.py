@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,7 @@ from beliefnet.cli.findings import parse_findings
 from beliefnet.cli.options import Seed
 from beliefnet.errors import BeliefnetError
 from beliefnet.model import Network
-from beliefnet.views.blocks import Block, Document, Graph, Heading, Monitors, Text
+from beliefnet.views.blocks import Block, Commands, Document, Heading, Monitors, Text
 from beliefnet.views.wording import listing
 
 _TITLE = "beliefnet demo: a simulated market"
@@ -30,7 +29,7 @@ _STEPS = (
         "Suppose only that the oil company OILA gains 1.5% on average. The nearest distribution with that "
         "mean is entered.",
         "OILA:mean=0.015",
-        "OILB,AIRA",
+        "OILB,MINA",
     ),
     (
         "3. Two findings that conflict",
@@ -58,15 +57,15 @@ def demo(
     if taken := [path for path in kept if path.exists()]:
         raise BeliefnetError(f"{taken[0]} is there already. Give --save-to another folder.")
     prices = simulated_prices(seed)
-    opening = Text(
+    notice = Text(
         [
             f"The prices are simulated: {prices.height:,} days of {prices.width - 1} made-up tickers in "
             f"{len(SECTORS)} sectors. They say nothing about any real market."
         ]
     )
-    console.show(Document(_TITLE, [opening]))
+    console.show(Document(_TITLE, [notice]))
     net = learn(table := returns(prices), seed=seed)
-    blocks: list[Block] = [opening]
+    blocks: list[Block] = [notice]
     for part in _tour(net):
         console.emit("")
         console.show(Document("", part))
@@ -84,25 +83,26 @@ def demo(
 def _tour(net: Network) -> Iterator[list[Block]]:
     from beliefnet.analysis.explain import explain
     from beliefnet.analysis.query import query
+    from beliefnet.views.monitors import monitor
     from beliefnet.views.reports.network import title
+    from beliefnet.views.reports.posterior import opening
 
-    commands = [
-        "$ beliefnet returns prices.csv -o returns.csv",
-        "$ beliefnet learn returns.csv -o market.json",
-    ]
-    yield [Heading(title(net)), Text(commands), Text((net.learned or {}).get("summary", ()))]
+    learning = ["beliefnet returns prices.csv -o returns.csv", "beliefnet learn returns.csv -o market.json"]
+    yield [Heading(title(net)), Text((net.learned or {}).get("summary", ())), Commands(learning)]
     for heading, story, findings, watched in _STEPS:
         evidence = parse_findings(net, findings.split())
-        answer = views.to_document(query(net, evidence, nodes=[*evidence, *watched.split(",")]))
-        command = f"$ beliefnet query market.json {findings} --nodes {watched}"
+        answer = query(net, evidence, nodes=[*evidence, *watched.split(",")])
         yield [
             Heading(heading),
-            Text([story, command]),
-            *(b for b in answer.blocks if not isinstance(b, Graph)),
+            Text([story]),
+            Commands([f"beliefnet query market.json {findings} --nodes {','.join(answer.nodes)}"]),
+            *(opening(answer) if len(evidence) > 1 else ()),
+            Monitors("", [monitor(answer, name) for name in answer.nodes]),
         ]
     report = views.to_document(explain(net, parse_findings(net, _CONFLICT.split())))
     yield [
         Heading("4. The Evidence Analysis Report"),
-        Text([f"$ beliefnet explain market.json {_CONFLICT}"]),
-        *(replace(block, brief=3) if isinstance(block, Monitors) else block for block in report.blocks),
+        Text(["It says how strong the conflict is, and whether any unobserved state would explain it."]),
+        Commands([f"beliefnet explain market.json {_CONFLICT}"]),
+        *(block for block in report.blocks if not isinstance(block, Monitors)),
     ]

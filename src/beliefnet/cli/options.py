@@ -116,9 +116,9 @@ class Reading:
         """The options that were given, as keywords for any verb that reads a table."""
         given = {name: value for name, value in vars(self).items() if value != getattr(READING, name)}
         if self.missing:
-            given["missing"] = by_column = {}
+            given["missing"] = {}
             for column, _, marker in (text.rpartition("=") for text in self.missing):
-                by_column.setdefault(column or "*", []).append(marker)
+                given["missing"].setdefault(column or "*", []).append(marker)
         return given
 
 

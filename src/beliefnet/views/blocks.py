@@ -39,6 +39,13 @@ class Text:
 
 
 @dataclass(frozen=True)
+class Commands:
+    """Lines to type in a shell."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Monitor:
     """One node's distribution. `finding` describes the evidence on it, if any."""
 
@@ -135,7 +142,7 @@ class Graph:
     note: str = ""
 
 
-Block = Heading | Verdict | Facts | Text | Monitors | Table | Bars | Histogram | Curves | Graph
+Block = Heading | Verdict | Facts | Text | Commands | Monitors | Table | Bars | Histogram | Curves | Graph
 
 
 @dataclass(frozen=True)

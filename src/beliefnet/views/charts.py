@@ -57,9 +57,9 @@ def draw_monitor(monitor: Monitor) -> Drawing:
     likeliest = sorted(range(len(monitor.states)), key=lambda state: -monitor.probabilities[state])
     states = sorted(likeliest[:_MOST_STATES])
     room = min(max(text_width(monitor.states[state], 11) for state in states), 112)
-    figures = width - _PAD - (0 if monitor.before is None else 42)
-    left = _PAD + room + 8
-    length = figures - 46 - left
+    figures = width - _PAD - (0 if monitor.before is None else 37)
+    left = _PAD + room + 5
+    length = figures - 42 - left
     y += 3
     for state in states:
         y += _ROW

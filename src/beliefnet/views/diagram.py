@@ -24,7 +24,7 @@ def draw_graph(graph: Graph) -> Drawing:
     names = list(graph.nodes)
     if not names:
         return Drawing(PAGE_WIDTH, 1)
-    places = positions(names, [arc[:2] for arc in graph.arcs], widest=1.15 * PAGE_WIDTH)
+    places = positions(names, [arc[:2] for arc in graph.arcs], widest=1.05 * PAGE_WIDTH)
     centres = np.array(list(places.values()))
     halves = np.array([(label_width(name) / 2, _HEIGHT / 2) for name in names])
     index = {name: position for position, name in enumerate(names)}

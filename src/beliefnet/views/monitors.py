@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -12,9 +13,11 @@ from beliefnet.model import Network
 from beliefnet.model.arrays import Floats
 from beliefnet.views import wording
 from beliefnet.views.blocks import Facts, Graph, Monitor, Monitors
+from beliefnet.views.layout import blanket_arcs
 
 if TYPE_CHECKING:
-    from beliefnet.inference.posterior import Marginal, Posterior
+    from beliefnet.inference.marginal import Marginal
+    from beliefnet.inference.posterior import Posterior
 
 _UNMOVED = 1e-9
 _SMALL_NETWORK = 12
@@ -83,7 +86,8 @@ def measures(posterior: Posterior) -> Facts:
 def evidence_graph(posterior: Posterior) -> Graph:
     """The graph around the findings, coloured by how far each node moved."""
     moved = movements(posterior)
-    graph = graph_around(posterior.network, [*posterior.evidence, *moved], moved, posterior.evidence)
+    names = sorted(moved, key=lambda name: posterior.network[name].hidden)
+    graph = graph_around(posterior.network, [*posterior.evidence, *names], moved, posterior.evidence)
     if not any(graph.nodes.values()):
         return graph
     fell = "; orange, that its mean fell" if min(graph.nodes.values()) < 0 else ""
@@ -103,28 +107,42 @@ def graph_around(
     title: str = "The network around the nodes concerned",
 ) -> Graph:
     """The whole network if it is small; otherwise the first of `names` and the paths that join them."""
-    kept = set(net.names) if len(net) <= most else _joined(net, names, most)
+    weights = weights or {}
+    skipped = blanket_arcs(len(net), net.arcs) if len(net) > most else set()
+    found = set(observed)
+    skipped = {arc for arc in skipped if arc[1] not in found}  # such arcs are how findings bear on each other
+    if weights:  # the arc that matters most to a node is never left out
+        strongest = {child: (parent, child) for parent, child in sorted(weights, key=weights.__getitem__)}
+        skipped -= set(strongest.values())
+    arcs = [arc for arc in net.arcs if arc not in skipped]
+    kept = set(net.names) if len(net) <= most else _joined(arcs, names, most)
+    notes = [f"{len(kept)} of {len(net):,} nodes are shown."] * (len(kept) < len(net))
+    for hub, count in sorted(Counter(parent for parent, _ in skipped).items()):
+        notes.append(f"For clarity, {count:,} arcs from {hub} are left out.")
     return Graph(
         "The network" if len(kept) == len(net) else title,
         {name: (moved or {}).get(name, 0.0) for name in net.names if name in kept},
-        [(*arc, (weights or {}).get(arc, 1.0)) for arc in net.arcs if kept.issuperset(arc)],
-        observed=frozenset(kept.intersection(observed)),
+        [(*arc, weights.get(arc, 1.0)) for arc in arcs if kept.issuperset(arc)],
+        observed=frozenset(kept & found),
         hidden=frozenset(name for name in kept if net[name].hidden),
-        note="" if len(kept) == len(net) else f"{len(kept)} of {len(net):,} nodes are shown.",
+        note=" ".join(notes),
     )
 
 
-def _joined(net: Network, names: Iterable[str], most: int) -> set[str]:
-    neighbours: dict[str, list[str]] = {name: [] for name in net.names}
-    for parent, child in net.arcs:
+def _joined(arcs: Iterable[tuple[str, str]], names: Iterable[str], most: int) -> set[str]:
+    neighbours: defaultdict[str, list[str]] = defaultdict(list)
+    for parent, child in arcs:
         neighbours[parent].append(child)
         neighbours[child].append(parent)
     kept: set[str] = set()
     for name in names:
-        if len(kept) >= most:
-            break
         path = _path_to(kept, name, neighbours)
-        kept.update(path if len(kept) + len(path) <= most else [name])
+        if len(kept) + len(path) <= most:
+            kept.update(path)
+        elif len(kept) < most / 2:  # too far to join, but too high on the list to leave out
+            kept.add(name)
+        else:
+            break
     return kept
 
 

@@ -17,7 +17,7 @@ from beliefnet.views.panels import with_panels
 def page(document: Document) -> str:
     script = _templates().get_template("tables.js").render()
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return _render("page.html", document, most_rows=5000, most_monitors=600, script_digest=digest)
+    return _render("page.html", document, most_rows=5000, most_monitors=1000, script_digest=digest)
 
 
 def fragment(document: Document) -> str:

@@ -11,7 +11,7 @@ from beliefnet.kernels.repulsion import overlaps, repel
 from beliefnet.model.arrays import Floats, Ints
 
 _SPACING = 64.0  # the side of the square that each node gets, on average
-_ROW_HEIGHT = 30.0
+_BOX_HEIGHT = 22.0
 _CHARGE = 170.0
 _ASPECT = 1.5
 _STEPS = 240
@@ -20,14 +20,17 @@ _PARALLEL_FROM = 1500
 _AIRY_BELOW = 150  # a small graph is seen whole, with room for arrows between its names
 
 
-def sprung(widths: Floats, arcs: Sequence[tuple[int, int]]) -> Floats:
-    """A row of x and y for each node."""
+def sprung(widths: Floats, arcs: Sequence[tuple[int, int]], widest: float) -> Floats:
+    """A row of x and y for each node. A small graph is kept about as narrow as `widest`."""
     ends = np.array(arcs, dtype=np.int64).reshape(-1, 2).T
     points = _settled(_radial(len(widths), arcs), ends)
+    points[0] *= max(1.0, widths.mean() / _SPACING)
+    gap = 8
     if len(widths) < _AIRY_BELOW:
-        points *= 1.4
-    points[0] *= max(1.0, float(np.median(widths)) / _SPACING)
-    return _apart(points, widths + 6).T
+        points, gap = points * 1.35, 22
+        squeeze = min(1.0, (widest - widths.max()) / (np.ptp(points[0]) + 1))
+        points *= [[squeeze], [squeeze**-0.5]]
+    return _apart(points, widths + gap, _BOX_HEIGHT + gap).T
 
 
 def _radial(size: int, arcs: Sequence[tuple[int, int]]) -> Floats:
@@ -96,12 +99,12 @@ def _settled(points: Floats, ends: Ints) -> Floats:
     return points
 
 
-def _apart(points: Floats, widths: Floats) -> Floats:
+def _apart(points: Floats, widths: Floats, height: float) -> Floats:
     """Nudge nodes until no two names overlap, and spread the whole drawing if that is not enough."""
     push = np.zeros(points.shape, np.float32)
     for step in range(_steps(len(widths))):
         x, y = points.astype(np.float32)
-        overlaps(x, y, widths.astype(np.float32), np.float32(_ROW_HEIGHT), push)
+        overlaps(x, y, widths.astype(np.float32), np.float32(height), push)
         if np.abs(push).max() < 1:
             break
         points = (points + 0.7 * push) * (1.005 if step > 20 else 1)

@@ -41,6 +41,8 @@ class Terminal:
                 yield from self._sentences(block.sentences)
             case blocks.Text():
                 yield from self._titled(block.title, self._sentences(block.sentences))
+            case blocks.Commands():
+                yield from (self._paint(f"$ {wording.printable(line)}", BLUE) for line in block.lines)
             case blocks.Facts():
                 yield from self._titled(block.title, self._facts(block))
             case blocks.Monitors():
@@ -82,8 +84,8 @@ class Terminal:
     def _monitors(self, block: blocks.Monitors) -> Iterator[str]:
         shown = block.monitors if self.full else block.monitors[: block.brief]
         labels = iter(_column([state for monitor in shown for state in monitor.states], _LABEL))
-        for monitor in shown:
-            yield ""
+        for place, monitor in enumerate(shown):
+            yield from [""] * bool(place or block.title)
             name = self._paint(wording.printable(monitor.name), BOLD)
             finding = self._paint(wording.printable(monitor.finding), GREEN)
             yield _GAP + " ".join(filter(None, [name, "(hidden)" * monitor.hidden, finding]))
@@ -106,8 +108,10 @@ class Terminal:
         if not block.rows:
             return
         shown = block.rows if self.full else min(block.rows, block.brief)
-        texts = [[heading, *wording.cells(block, heading, shown)] for heading in block.columns]
-        numeric = list(map(block.numeric.__contains__, block.columns))
+        numbers = block.numeric
+        cells = {heading: wording.cells(block, heading, shown) for heading in block.columns}
+        texts = [[heading, *column] for heading, column in cells.items() if any(column)] or [list(cells)[:1]]
+        numeric = [column[0] in numbers for column in texts]
         needs = [max(cell_len(wording.printable(text)) for text in column) for column in texts]
         most = math.inf if self.full else _widest_text(needs, numeric, self.width)
         columns = [
@@ -115,8 +119,8 @@ class Terminal:
             for column, right in zip(texts, numeric, strict=True)
         ]
         fitting = len(columns) if self.full else _fitting(columns, self.width)
-        for row, cells in enumerate(zip(*columns[:fitting], strict=True)):
-            yield _GAP + self._paint(_GAP.join(cells).rstrip(), "" if row else DIM)
+        for row, line in enumerate(zip(*columns[:fitting], strict=True)):
+            yield _GAP + self._paint(_GAP.join(line).rstrip(), "" if row else DIM)
         yield from self._rest(block.rows - shown, "row")
         yield from self._rest(len(columns) - fitting, "column")
 

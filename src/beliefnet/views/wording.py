@@ -13,7 +13,7 @@ from beliefnet.views.blocks import Monitor, Table, Tone
 SIGN = "Negative Information Gain means that the findings conflict; positive, that they are consistent."
 
 _METHODS = {"minxent": "", "binary": " (Binary)", "shift": " (Value Shift)"}
-_HOLDS = {None: "", "mean": ", mean fixed", "probabilities": ", probabilities fixed"}
+_HOLDS = {None: "", "mean": " and fixed", "probabilities": ", probabilities fixed"}
 _NEGLIGIBLE_BITS = 0.005  # what rounds to 0.00
 # Control characters, line separators, overrides of the writing direction, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -84,9 +84,13 @@ def common_spec(scale: float) -> str:
     return f",.{max(0, 2 - math.floor(math.log10(scale)))}f" if 1e-7 < scale < 1e15 else ".3g"
 
 
+def column_spec(values: Iterable[float]) -> str:
+    return common_spec(max((abs(value) for value in values if math.isfinite(value)), default=0))
+
+
 def figures(values: Sequence[float]) -> list[str]:
     """Numbers that stand in one column, at one precision, and signed if any is negative."""
-    spec = common_spec(max((abs(value) for value in values if math.isfinite(value)), default=0))
+    spec = column_spec(values)
     sign = "+" if any(value < 0 for value in values) else ""
     return [cell(float(value), sign + spec) for value in values]
 
@@ -149,7 +153,7 @@ def describe(finding: Finding) -> str:
         case Probabilities(q=q, fixed=fixed):
             return f"probabilities {_weights(q)}{', fixed' if fixed else ''}"
         case Mean(m=m, change=change, method=method, fix=fix):
-            aim = f"mean moved by {change:+g}" if m is None else f"mean {m:g}"
+            aim = f"mean moved by {change:+g}" if m is None else f"mean set to {m:g}"
             return aim + _METHODS[method] + _HOLDS[fix]
     return f"is {_state(finding)}"
 

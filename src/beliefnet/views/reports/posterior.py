@@ -11,7 +11,8 @@ from beliefnet.views.monitors import evidence_graph, measures, monitors
 if TYPE_CHECKING:
     import polars as pl
 
-    from beliefnet.inference.posterior import Marginal, Posterior
+    from beliefnet.inference.marginal import Marginal
+    from beliefnet.inference.posterior import Posterior
 
 _FINDINGS_NAMED = 6
 _HEADLINES = {
