@@ -1,0 +1,132 @@
+// A monitor for each chosen node, then for those that moved most.
+import { useLayoutEffect, useMemo, useRef } from "./vendor/hooks.js";
+import { Badge } from "./findings.js";
+import { decimalsFor, fixed, percent, signed } from "./format.js";
+import { arrowsAmong, Bar, html, IconButton, Refusal } from "./ui.js";
+
+const RECENT_FINDINGS = 24;
+
+function Moment({ label, now, before, decimals }) {
+  const change = signed(now - before, decimals);
+  return html`
+    <span class=${label}>
+      ${label} <b>${fixed(now, decimals)}</b>
+      ${Number(change) !== 0 && html` <span class=${now > before ? "change up" : "change down"}>${change}</span>`}
+    </span>
+  `;
+}
+
+function Monitor({ session, node }) {
+  const { answer, before, chosen, selected } = session.state;
+  const { name, index, start } = node;
+  const finding = answer.findings.get(name);
+  const at = `monitor:${name}`;
+  const isChosen = chosen.includes(name);
+  const picked = selected?.node === node && selected;
+  const edit = () => session.set({ editing: node, refusal: null });
+
+  const card = useRef();
+  useLayoutEffect(() => {
+    if (picked) card.current.scrollIntoView({ block: "nearest" });
+    if (picked.from === "search") card.current.querySelector(".state").focus();
+  }, [picked]);
+
+  function onKeyDown(event) {
+    const action = { e: edit, Delete: () => session.retract(node, at), Backspace: () => session.retract(node, at) }[event.key];
+    if (!action || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    action();
+  }
+
+  function State(label, state) {
+    const [probability, was] = [answer.probabilities[start + state], before.probabilities[start + state]];
+    const out = finding?.kind === "not" && !finding.weights[state];
+    return html`
+      <button class=${out ? "state out" : "state"} tabindex=${state ? -1 : 0}
+        aria-pressed=${finding?.kind === "state" && finding.weights[state] > 0}
+        title=${`${label}: ${Number(probability.toPrecision(6))}, was ${Number(was.toPrecision(6))}`}
+        onClick=${({ shiftKey }) => (shiftKey ? session.ruleOut(node, state, at) : session.observe(node, state, at))}>
+        <span class="label">${label}</span>
+        <${Bar} probability=${probability} before=${was} text=${percent(probability)} />
+      </button>
+    `;
+  }
+
+  return html`
+    <article class=${picked ? "monitor selected" : "monitor"} aria-label=${name} data-kind=${finding?.kind} ref=${card} onKeyDown=${onKeyDown}>
+      ${finding && html`<${Badge} finding=${finding} worded />`}
+      <header>
+        <button class="name" tabindex="-1" title=${node.title ?? name} onClick=${() => session.select(node, "monitor")}>
+          ${node.hidden && html`<span class="diamond" title="Hidden factor" />`}${name}
+        </button>
+        <${IconButton} icon="edit" label=${node.values ? "Enter a mean, probabilities or a likelihood" : "Enter probabilities or a likelihood"} onClick=${edit} />
+        <${IconButton} icon="pin" label="Keep this monitor" aria-pressed=${isChosen} onClick=${() => session.choose(node, !isChosen)} />
+      </header>
+      ${node.values && html`
+        <p class="moments">
+          <${Moment} label="mean" now=${answer.means[index]} before=${before.means[index]} decimals=${decimalsFor(node)} />
+          <${Moment} label="sd" now=${answer.stds[index]} before=${before.stds[index]} decimals=${decimalsFor(node)} />
+        </p>
+      `}
+      <div class="states">${node.states.map(State)}</div>
+      <${Refusal} session=${session} at=${at} />
+    </article>
+  `;
+}
+
+function Reference({ session }) {
+  const { reference, scenarios } = session.state;
+  const options = [["prior", "no evidence"], ["previous", "the previous step"], ...scenarios.map(([name]) => [`scenario:${name}`, name])];
+  return html`
+    <label class="reference">
+      <span class="marker" />Compare with
+      <select onChange=${({ target: { value } }) => session.apply("findings", () => ({ reference: value }))}>
+        ${options.map(([value, label]) => html`<option value=${value} selected=${value === reference}>${label}</option>`)}
+      </select>
+    </label>
+  `;
+}
+
+/** The names of the monitors on show: the chosen ones with recent findings, and the rest. */
+export function monitored({ chosen, slots, answer }) {
+  const found = [...answer.findings.keys()].slice(-RECENT_FINDINGS).filter((name) => !slots.includes(name));
+  return [[...new Set([...chosen, ...found])], slots.filter((name) => !chosen.includes(name))];
+}
+
+/** Keeps the monitor in use under the pointer, while those above it come and go. */
+function useSteady(panel, { answer, touched }) {
+  const top = () => [...(panel.current?.children ?? [])].find((card) => card.ariaLabel === touched)?.getBoundingClientRect().top;
+  const was = useMemo(() => (touched ? top() : undefined), [answer]);
+  useLayoutEffect(() => {
+    panel.current.style.setProperty("--slack", "0px");
+    if (was === undefined || top() === undefined) return;
+    panel.current.scrollTop += top() - was;
+    panel.current.style.setProperty("--slack", `${Math.max(0, was - top())}px`);
+  }, [answer]);
+}
+
+/** Pixels enough for the labels of nine nodes in ten, and for means with their changes. */
+function cardWidth(nodes) {
+  const longest = nodes.map(({ states }) => states.reduce((most, label) => Math.max(most, label.length), 0)).sort((one, other) => one - other);
+  const forLabels = 165 + 6.5 * Math.min(24, longest[Math.floor(0.9 * nodes.length)]);
+  return Math.max(forLabels, nodes.some(({ values }) => values) ? 268 : 225);
+}
+
+export function Monitors({ session }) {
+  const width = useMemo(() => cardWidth(session.network.nodes), []);
+  const panel = useRef();
+  useSteady(panel, session.state);
+  const [kept, moved] = monitored(session.state);
+  const cards = (names) => names.map((name) => html`<${Monitor} key=${name} session=${session} node=${session.named.get(name)} />`);
+  // One grid, so that a monitor keeps its element, and the focus, when it changes group.
+  const children = [
+    kept.length > 0 && moved.length > 0 && html`<h3 key=${0}>Chosen</h3>`,
+    ...cards(kept),
+    moved.length > 0 && html`<h3 key=${1}>${session.state.evidence.length ? "Moved most" : "Most connected"}</h3>`,
+    ...cards(moved),
+  ];
+  return html`
+    <${Reference} session=${session} />
+    <div class="panel monitors" role="tabpanel" ref=${panel} style=${{ "--card": `${width}px` }} onKeyDown=${arrowsAmong(".state")}>${children}</div>
+  `;
+}
