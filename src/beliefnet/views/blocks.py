@@ -140,6 +140,7 @@ class Graph:
     observed: frozenset[str] = frozenset()
     hidden: frozenset[str] = frozenset()
     note: str = ""
+    observed_as: str = "a finding"
 
 
 Block = Heading | Verdict | Facts | Text | Commands | Monitors | Table | Bars | Histogram | Curves | Graph

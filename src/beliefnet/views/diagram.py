@@ -4,8 +4,21 @@ import numpy as np
 
 from beliefnet.model.arrays import Floats
 from beliefnet.views.blocks import Graph
-from beliefnet.views.drawing import ARC, BLUE, GREEN, INK, ORANGE, PAGE_WIDTH, Box, Drawing, Label, Line, tint
-from beliefnet.views.layout import LABEL_ROOM, label_width, positions
+from beliefnet.views.drawing import (
+    ARC,
+    BLUE,
+    GREEN,
+    INK,
+    ORANGE,
+    PAGE_WIDTH,
+    RULE,
+    Box,
+    Drawing,
+    Label,
+    Line,
+    tint,
+)
+from beliefnet.views.layout import LABEL_ROOM, blanket_arcs, label_width, positions
 
 _HEIGHT = 22
 _MARGIN = 16
@@ -15,7 +28,7 @@ _ALONG = np.linspace(0, 1, 161)[:, None]
 
 def graph_key(graph: Graph) -> str:
     """The graph's note, and what its outlines mean."""
-    marks = ["A green outline marks a finding."] * bool(graph.observed)
+    marks = [f"A green outline marks {graph.observed_as}."] * bool(graph.observed)
     marks += ["A dashed outline marks a hidden factor."] * bool(graph.hidden)
     return " ".join(filter(None, [graph.note, *marks]))
 
@@ -24,11 +37,12 @@ def draw_graph(graph: Graph) -> Drawing:
     names = list(graph.nodes)
     if not names:
         return Drawing(PAGE_WIDTH, 1)
-    places = positions(names, [arc[:2] for arc in graph.arcs], widest=1.05 * PAGE_WIDTH)
+    pairs = [arc[:2] for arc in graph.arcs]
+    places = positions(names, pairs, widest=1.05 * PAGE_WIDTH)
     centres = np.array(list(places.values()))
     halves = np.array([(label_width(name) / 2, _HEIGHT / 2) for name in names])
     index = {name: position for position, name in enumerate(names)}
-    routes = [_route(centres, halves, index[parent], index[child]) for parent, child, _ in graph.arcs]
+    routes = [_route(centres, halves, index[parent], index[child]) for parent, child in pairs]
     everything = np.vstack([centres - halves, centres + halves, *routes])
     origin = everything.min(axis=0) - _MARGIN
     drawing = Drawing(*(everything.max(axis=0) + _MARGIN - origin).tolist())
@@ -36,8 +50,9 @@ def draw_graph(graph: Graph) -> Drawing:
     weights = np.array([abs(weight) for _, _, weight in graph.arcs])
     varied = len(weights) and np.ptp(weights) > 0
     thicknesses = 0.6 + 3.4 * weights / weights.max() if varied else np.full(len(weights), 1.1)
-    for route, thickness in zip(routes, thicknesses.tolist(), strict=True):
-        drawing.add(*_arrow(route - origin, thickness))
+    faint = blanket_arcs(len(names), pairs)
+    for arc in sorted(range(len(pairs)), key=lambda arc: pairs[arc] not in faint):
+        drawing.add(*_arrow(routes[arc] - origin, thicknesses[arc], RULE if pairs[arc] in faint else ARC))
     for name, (x, y), (half, _) in zip(names, (centres - origin).tolist(), halves.tolist(), strict=True):
         moved, observed = graph.nodes[name], name in graph.observed
         fill = tint(ORANGE if moved < 0 else BLUE, 0.62 * min(abs(moved), 1) ** 0.6)
@@ -67,11 +82,13 @@ def _route(centres: Floats, halves: Floats, parent: int, child: int) -> Floats:
     return min(tried, key=lambda route: route[0])[1]
 
 
-def _arrow(route: Floats, thickness: float) -> tuple[Line, Line]:
+def _arrow(route: Floats, thickness: float, colour: str) -> tuple[Line, Line]:
     tip, last = route[-1], route[-1] - route[-2]
     length = 5.5 + 1.3 * thickness
     back = last / (np.hypot(*last) or 1) * length
     side = np.array([-back[1], back[0]]) * 0.42
     shaft = [*route[np.hypot(*(route - tip).T) > length], tip - back]
     head = [tip, tip - back + side, tip - back - side, tip]
-    return Line([(x, y) for x, y in shaft], ARC, thickness), Line([(x, y) for x, y in head], ARC, 0.5, ARC)
+    return Line([(x, y) for x, y in shaft], colour, thickness), Line(
+        [(x, y) for x, y in head], colour, 0.5, colour
+    )

@@ -86,7 +86,9 @@ def measures(posterior: Posterior) -> Facts:
 def evidence_graph(posterior: Posterior) -> Graph:
     """The graph around the findings, coloured by how far each node moved."""
     moved = movements(posterior)
-    names = sorted(moved, key=lambda name: posterior.network[name].hidden)
+    furthest = max((abs(far) for name, far in moved.items() if name not in posterior.evidence), default=0)
+    notable = [name for name, far in moved.items() if abs(far) >= furthest / 20]
+    names = sorted(notable, key=lambda name: posterior.network[name].hidden)
     graph = graph_around(posterior.network, [*posterior.evidence, *names], moved, posterior.evidence)
     if not any(graph.nodes.values()):
         return graph
@@ -109,8 +111,9 @@ def graph_around(
     """The whole network if it is small; otherwise the first of `names` and the paths that join them."""
     weights = weights or {}
     skipped = blanket_arcs(len(net), net.arcs) if len(net) > most else set()
-    found = set(observed)
-    skipped = {arc for arc in skipped if arc[1] not in found}  # such arcs are how findings bear on each other
+    names, found = list(names), set(observed)
+    central = found.union(names if len(names) <= _SMALL_NETWORK else ())
+    skipped = {arc for arc in skipped if arc[1] not in central}  # such arcs are how these bear on each other
     if weights:  # the arc that matters most to a node is never left out
         strongest = {child: (parent, child) for parent, child in sorted(weights, key=weights.__getitem__)}
         skipped -= set(strongest.values())

@@ -28,8 +28,8 @@ def sprung(widths: Floats, arcs: Sequence[tuple[int, int]], widest: float) -> Fl
     gap = 8
     if len(widths) < _AIRY_BELOW:
         points, gap = points * 1.35, 22
-        squeeze = min(1.0, (widest - widths.max()) / (np.ptp(points[0]) + 1))
-        points *= [[squeeze], [squeeze**-0.5]]
+        stretch = min(1.3, (0.9 * widest - widths.max()) / (np.ptp(points[0]) + 1))
+        points *= [[stretch], [max(1, stretch**-0.5)]]
     return _apart(points, widths + gap, _BOX_HEIGHT + gap).T
 
 

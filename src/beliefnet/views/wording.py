@@ -112,7 +112,10 @@ def cell(value: object, spec: str = "") -> str:
     if spec:
         text = format(value, spec)
         return text if text.strip("+-0.,%") else text.lstrip("+-")  # zero has no sign
-    return str(value) if isinstance(value, Integral) else number(float(value))
+    if isinstance(value, Integral):
+        return str(value)
+    amount = float(value)
+    return number(amount) if amount.is_integer() else format(amount, common_spec(abs(amount)))
 
 
 def cells(table: Table, heading: str, rows: int) -> list[str]:
