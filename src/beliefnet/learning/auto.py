@@ -30,6 +30,7 @@ _WORTHWHILE = 0.003  # the share of the Information Gain that a richer network m
 class _Trial:
     ladder: Ladder
     rung: int
+    model: Model
     losses: Floats
     gain: float
 
@@ -46,11 +47,11 @@ def choose(task: Task, hidden: bool) -> tuple[Model, dict[str, float] | None]:
         best = judge.climb(with_direct_arcs, tree if any_tree_fits and task.constraints.suit_a_tree else None)
         if hidden and (cases.cards > 1).sum() > 2:
             best = judge.climb(with_factors, best)
-        needs_em = best.ladder is with_factors or cases.has_gaps.any()
-        final = _sampled(task, _TRIAL_ROWS if needs_em else _SEARCH_ROWS)
-        *_, model = [*islice(best.ladder(final), best.rung + 1)] or [starting_point(final)]
+        model, needs_em = best.model, best.ladder is with_factors or cases.has_gaps.any()
+        if not needs_em or len(judge.folds) > 1:  # it is cheap to choose the arcs again, from more rows
+            *_, model = model, *islice(best.ladder(_sampled(task, _SEARCH_ROWS)), best.rung + 1)
         smoothing = LIGHT if best is tree and task.smoothing is None else task.smoothing
-        model = maximise(cases, model, estimator(cases, smoothing), 2 if final is task else 1)
+        model = maximise(cases, model, estimator(cases, smoothing), 3 if cases.rows <= _TRIAL_ROWS else 1)
     held_out = float(judge.weights.sum())
     return model, {"rows": held_out, "information_gain": best.gain, "tree_information_gain": tree.gain}
 
@@ -65,7 +66,9 @@ class _Judge:
     def trial(self, ladder: Ladder, rung: int, models: list[Model]) -> _Trial:
         losses = np.concatenate(list(map(Model.log_loss, models, self._tests)))
         straw = np.concatenate(list(map(_straw_log_loss, models, self._tests)))
-        return _Trial(ladder, rung, losses, float(np.average(straw - losses, weights=self.weights)))
+        return _Trial(
+            ladder, rung, models[0], losses, float(np.average(straw - losses, weights=self.weights))
+        )
 
     def lead(self, trial: _Trial, rival: _Trial) -> float:
         """By how many bits a row `trial` is ahead, less one standard error."""
@@ -90,7 +93,11 @@ class _Judge:
                     best = trial
                 elif rung > 1 and self.lead(best, trial) > 3 * step:
                     break
-            elif (idle := idle + 1) == 2 or (top and self.lead(top, trial) > _WORTHWHILE * abs(top.gain)):
+            elif (
+                (idle := idle + 1) == 2
+                or (ladder is with_factors and rung > 1)
+                or (top and self.lead(top, trial) > _WORTHWHILE * abs(top.gain))
+            ):
                 break
         assert best is not None
         return best

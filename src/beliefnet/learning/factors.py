@@ -3,20 +3,21 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import ndtri, xlogy
+from scipy.special import ndtri
 
 from beliefnet import progress
 from beliefnet.learning.cases import Cases, Structure
 from beliefnet.learning.clustering import Group, find_groups
 from beliefnet.learning.graph import Graph
 from beliefnet.learning.parameters import Model, maximise
+from beliefnet.learning.pruning import pruned
 from beliefnet.learning.residuals import add_arcs
 from beliefnet.learning.task import Task
 from beliefnet.learning.tree import best_branching
 from beliefnet.model.arrays import Floats, Ints
 
 _ROOT_STATES, _GROUP_STATES = 9, 7
-_ROUNDS, _TOLERANCE = 12, 3e-4
+_ROUNDS, _TOLERANCE = 10, 5e-4
 
 
 def with_factors(task: Task) -> Iterator[Model]:
@@ -28,15 +29,15 @@ def with_factors(task: Task) -> Iterator[Model]:
         cases, parents = _first_guess(task, overall, chosen)
         if not Graph(cases.cards, parents, task.budget).fits():
             break
-        model = maximise(task.cases, Model.counted(cases, parents, task.estimate), task.estimate, 3)
-        yield (model := _settled(task, model))
+        model = maximise(task.cases, Model.counted(cases, parents, task.estimate), task.estimate, 2)
+        yield (model := maximise(task.cases, pruned(task, model), task.estimate, _ROUNDS, _TOLERANCE))
     while model and (parents := add_arcs(task, model)) != model.parents:
         tables = [
             table if new == old else np.repeat(table[..., None, :], model.layout.cards[new[-1]], axis=-2)
             for table, old, new in zip(model.tables, model.parents, parents, strict=True)
         ]
-        model = maximise(task.cases, Model(parents, tables, tables), task.estimate, 2)
-        yield (model := _settled(task, model))
+        model = maximise(task.cases, Model(parents, tables, tables), task.estimate, 1)
+        yield (model := maximise(task.cases, pruned(task, model), task.estimate, _ROUNDS, _TOLERANCE))
 
 
 def _first_guess(task: Task, overall: Floats, groups: list[Group]) -> tuple[Cases, Structure]:
@@ -66,50 +67,3 @@ def _binned(level: Floats, states: int) -> Ints:
     _, places, ties = np.unique(level, return_inverse=True, return_counts=True)
     normal = ndtri((np.cumsum(ties) - ties / 2) / len(level))[places]
     return np.digitize(normal, np.linspace(-2.4, 2.4, states + 1)[1:-1])
-
-
-def _settled(task: Task, model: Model) -> Model:
-    model = _pruned(task, _pruned(task, model))
-    return maximise(task.cases, model, task.estimate, _ROUNDS, _TOLERANCE)
-
-
-def _pruned(task: Task, model: Model) -> Model:
-    """Without each node's weakest arc from a factor if that does not pay, and without idle factors."""
-    cases, columns = task.cases, task.cases.nodes
-    parents, counts = list(model.parents), list(model.counts)
-
-    def drop(child: int, parent: int) -> None:
-        counts[child] = counts[child].sum(axis=parents[child].index(parent))
-        parents[child] = tuple(other for other in parents[child] if other != parent)
-
-    for child, table in enumerate(model.tables):
-        joint = table * counts[child].sum(axis=-1, keepdims=True)
-        worth = {
-            parent: _entropy(joint.sum(axis=axis)) - _entropy(joint)
-            for axis, parent in enumerate(parents[child])
-            if parent >= columns
-        }
-        effects = 1 if child >= columns or cases.ordered[child] else max(table.shape[-1] - 1, 1)
-        if worth and min(worth.values()) < effects * np.log2(cases.total) / 2:
-            drop(child, min(worth, key=worth.__getitem__))
-
-    kept = list(range(len(parents)))
-    while True:
-        children: dict[int, list[int]] = {factor: [] for factor in kept[columns:]}
-        for child in kept:
-            for parent in children.keys() & parents[child]:
-                children[parent].append(child)
-        idle = next((factor for factor, own in children.items() if len(own) < 2), None)
-        if idle is None:
-            break
-        kept.remove(idle)
-        for child in children[idle]:
-            drop(child, idle)
-    number = {node: position for position, node in enumerate(kept)}
-    structure = [tuple(number[parent] for parent in parents[node]) for node in kept]
-    return Model.estimated(structure, [counts[node] for node in kept], task.estimate)
-
-
-def _entropy(counts: Floats) -> float:
-    totals = counts.sum(axis=-1)
-    return float((xlogy(totals, totals).sum() - xlogy(counts, counts).sum()) / np.log(2))

@@ -82,7 +82,7 @@ class Counter:
         """The same given all `parents` but the first, all but the second and so on, and then given all."""
         counts = self._packed.count((child, *parents))
         tables = [*(counts.sum(axis=axis) for axis in range(1, counts.ndim)), counts]
-        return [float(_entropy(table).sum()) for table in tables]
+        return [float(coding_bits(table).sum()) for table in tables]
 
     def shared_bits(self) -> Floats:
         """Mutual information of each pair of nodes, times the weight of the rows that show both."""
@@ -93,10 +93,10 @@ class Counter:
             for node in nodes:
                 counts = self._cross((node,), node)
                 given = self._entropies(counts, node)
-                alone = np.full(len(given), _entropy(counts[0, :, : cases.cards[node]].sum(axis=1)))
+                alone = np.full(len(given), coding_bits(counts[0, :, : cases.cards[node]].sum(axis=1)))
                 if (gappy := cases.has_gaps[node:]).any():
                     together = np.add.reduceat(counts[0], cases.starts[node:-1] - cases.starts[node], axis=1)
-                    alone[gappy] = _entropy(together[:, gappy])
+                    alone[gappy] = coding_bits(together[:, gappy])
                 shared[node, node:] = shared[node:, node] = alone * self._unit - given
 
         in_parallel(fill, [range(start, cases.nodes, 8) for start in range(8)])
@@ -108,6 +108,6 @@ def _n_log_n(counts: Any) -> Any:
     return counts * np.log2(np.where(counts > 0, counts, 1))
 
 
-def _entropy(counts: Any) -> Any:
+def coding_bits(counts: Any) -> Any:
     """The bits that code all that was counted along the first axis."""
     return _n_log_n(counts.sum(axis=0)) - _n_log_n(counts).sum(axis=0)
