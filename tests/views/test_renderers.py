@@ -123,6 +123,14 @@ def test_a_refused_write_leaves_the_old_file(tmp_path):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("report.png", "old")]
 
 
+def test_saving_a_network_over_its_own_file_keeps_it_a_network(tmp_path):
+    net = known_network("asia")
+    net.save(tmp_path / "asia.json")
+    assert bn.load(tmp_path / "asia.json") == net
+    net.save(tmp_path / "asia.html")
+    assert "8 nodes and 8 arcs" in (tmp_path / "asia.html").read_text()
+
+
 def test_json_is_strict_and_keeps_infinity_apart_from_empty():
     record = {
         "array": np.array([0.1, -np.inf, np.nan]),

@@ -83,7 +83,7 @@ class _Bar:
                 if not self._said_compiling:
                     self._said_compiling = True
                     say(f"{stage}...")
-                stage = "Compiling"
+                return
             if not sys.stderr.isatty():
                 return
             self._latest = stage, done, total

@@ -2,7 +2,9 @@
 
 import io
 import sys
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,7 @@ from typing import Any
 from cyclopts import App, CycloptsError, Parameter
 
 from beliefnet.cli import UsageError
-from beliefnet.cli.console import showing_progress, with_flags
+from beliefnet.cli.console import say, showing_progress, with_flags
 from beliefnet.cli.options import Output
 from beliefnet.errors import BeliefnetError, DataError
 
@@ -39,7 +41,8 @@ def run(verb: str, arguments: Sequence[str]) -> None:
 
         set_memory_budget(memory)
     try:
-        with showing_progress():
+        with showing_progress(), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
             command(*bound.args, **bound.kwargs)
     except DataError as error:
         raise DataError(with_flags(str(error))) from None
@@ -67,13 +70,14 @@ def _check_output(arguments: Mapping[str, Any]) -> None:
     if not target.parent.is_dir():
         raise BeliefnetError(f"Cannot write {path}: there is no folder {path.parent}.")
     for source in _paths([value for name, value in arguments.items() if name != "output"]):
-        if target.exists() and source.exists() and target.samefile(source):
-            raise BeliefnetError(f"Cannot write {path}: it is also an input. Choose another name.")
+        with suppress(OSError, RuntimeError):  # one of the two is not a file
+            if target.samefile(source.expanduser()):
+                raise BeliefnetError(f"Cannot write {path}: it is also an input. Choose another name.")
 
 
 def _paths(value: object) -> Iterator[Path]:
-    if isinstance(value, Path):
-        yield value.expanduser()
+    if isinstance(value, Path | str):  # text may name a file too, as in --sum weights.csv
+        yield Path(value)
     elif isinstance(value, list | tuple):
         for item in value:
             yield from _paths(item)

@@ -1,5 +1,7 @@
 """Results as text, pages, figures and files. Each renderer is imported on first use."""
 
+import os
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +65,15 @@ def ending_of(path: PathLike, allowed: tuple[str, ...] = ENDINGS) -> str:
 
 def write(result: object, path: PathLike) -> None:
     """Write a result in the format that the ending of `path` names."""
+    from beliefnet import formats
+    from beliefnet.model import Network
+
+    if not isinstance(path, str | os.PathLike):
+        raise BeliefnetError(f"A file's name must be text or a path, not {path!r}.")
+    if isinstance(result, Network) and formats.is_network_file(path):
+        for sentence in formats.save(result, path):  # the network itself, never a report in its place
+            warnings.warn(sentence, stacklevel=3)
+        return
     ending = ending_of(path)
     if ending in FRAME_ENDINGS:
         from beliefnet import tables

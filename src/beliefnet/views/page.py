@@ -10,22 +10,24 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from beliefnet import __version__
 from beliefnet.views import charts, wording
-from beliefnet.views.blocks import Document
+from beliefnet.views.blocks import Document, Heading
 from beliefnet.views.panels import with_panels
 
 
 def page(document: Document) -> str:
     script = _templates().get_template("tables.js").render()
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return _render("page.html", document, most_rows=5000, most_monitors=1000, script_digest=digest)
+    return _render("page.html", document, 5000, 1000, script_digest=digest)
 
 
 def fragment(document: Document) -> str:
     """Shorter than a page, because a notebook keeps every output in its file."""
-    return _render("report.html", document, most_rows=200, most_monitors=24)
+    return _render("report.html", document, 200, 24)
 
 
-def _render(template: str, document: Document, **settings: object) -> str:
+def _render(template: str, document: Document, rows: int, monitors: int, **settings: object) -> str:
+    parts = max(sum(isinstance(block, Heading) for block in document.blocks), 1)
+    settings |= {"most_rows": max(rows // parts, 50), "most_monitors": monitors // parts}
     blocks = with_panels(document.blocks)
     return _templates().get_template(template).render(title=document.title, blocks=blocks, **settings)
 
