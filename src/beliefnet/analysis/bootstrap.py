@@ -88,7 +88,7 @@ def _resampled(
 ) -> Iterator[Floats]:
     """The counts of the `first` nodes' states against the `second`'s: in the rows, then in each resample.
 
-    Many rows are dealt at random into bundles, which are resampled whole. That varies the counts just as much.
+    Many rows are dealt at random into bundles, which are resampled whole: the counts vary as much.
     """
     shape = records.layout.cards[first].sum(), records.layout.cards[second].sum()
     bundles = min(len(rows), int(np.clip(_CELLS_KEPT // np.prod(shape), _LEAST_BUNDLES, _MOST_BUNDLES)))

@@ -69,7 +69,8 @@ def clashes(post: Posterior, suspects: Sequence[str]) -> Clashes:
             gains = np.log2(layout.totals(given * weights)[positions] / alone)
         gains[: rank + 1] = 0
         pairs += [
-            Pair(first, suspects[other], float(gains[other])) for other in np.flatnonzero(gains < -NOISE)
+            Pair(first, suspects[other], float(gains[other]))
+            for other in np.flatnonzero(gains < -NOISE).tolist()
         ]
     return Clashes(
         sorted(pairs, key=lambda pair: pair.information_gain), searched, searched == len(suspects) - 1

@@ -5,31 +5,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
+from beliefnet.analysis.comparing import ENOUGH_ROWS, Z_95, Comparison, Seen, compare
+from beliefnet.analysis.frames import frame_of
 from beliefnet.analysis.records import Records
 from beliefnet.analysis.sums import LEVELS, Term
 from beliefnet.errors import EvidenceError
+from beliefnet.inference.beliefs import safe_log
 from beliefnet.inference.budget import memory_budget, too_complex
 from beliefnet.inference.posterior import Posterior
-from beliefnet.inference.program import safe_log
 from beliefnet.model import Mean, Network, Node, Probabilities
 from beliefnet.model.arrays import Floats, Ints
-
-ENOUGH_ROWS = 30
-
-
-class Seen(NamedTuple):
-    """A node in the weighted rows. `margin` is half the width of a 95% interval for its mean."""
-
-    probabilities: Floats
-    mean: float | None
-    std: float | None
-    margin: float | None
-    effective_rows: float
-
-    @property
-    def too_few(self) -> bool:
-        return self.effective_rows < ENOUGH_ROWS
 
 
 class SeenSum(NamedTuple):
@@ -46,7 +33,8 @@ class DataCheck:
     """
 
     def __init__(self, post: Posterior, records: Records) -> None:
-        self._records, self.rows, self.unseen_cells = records, len(records), records.unseen_cells
+        self._posterior, self._records = post, records
+        self.rows, self.unseen_cells = len(records), records.unseen_cells
         found = np.array([post.network.index(name) for name in post.evidence], np.int64)
         usable = records.complete(found)
         self.left_out = len(records) - len(usable)
@@ -65,6 +53,20 @@ class DataCheck:
     def too_few(self) -> bool:
         return self.effective_rows < ENOUGH_ROWS
 
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        """Each unobserved node that has cells, the largest departure first."""
+        post = self._posterior
+        pairs = [
+            (post[name], seen) for name in post.nodes if name not in post.evidence and (seen := self[name])
+        ]
+        figures = sum(1 if seen.mean is not None else max(len(one.states) - 1, 1) for one, seen in pairs)
+        compared = [compare(marginal, seen, figures) for marginal, seen in pairs]
+        return sorted(compared, key=lambda one: (one.differs is None, -one.departure))
+
+    def to_frame(self) -> pl.DataFrame:
+        return frame_of(Comparison, self.comparisons)
+
     def __getitem__(self, name: str) -> Seen | None:
         records = self._records
         node = records.network.nodes[position := records.network.index(name)]
@@ -78,7 +80,7 @@ class DataCheck:
             return Seen(shares, None, None, None, effective)
         numbers = records.numbers(position)[rows]
         mean, std = _moments(numbers, weights)
-        margin = 1.96 * float(np.linalg.norm(weights * (numbers - mean)))
+        margin = Z_95 * float(np.linalg.norm(weights * (numbers - mean)))
         return Seen(shares, mean, std, margin, effective)
 
     def sum(self, terms: list[Term]) -> SeenSum | None:
@@ -117,7 +119,7 @@ def _weights(post: Posterior, records: Records, found: Ints, rows: Ints) -> Floa
 
 def _rows_as_network(records: Records, found: Ints, rows: Ints) -> Network:
     """A network that picks a row at random, by page and line, and shows its states of the `found` nodes."""
-    counts = np.ones(len(rows))
+    counts = np.ones(len(rows), np.int64)
     if not records.inferred[found].any():
         _, firsts, counts = np.unique(
             records.codes[found][:, rows], axis=1, return_index=True, return_counts=True

@@ -71,7 +71,7 @@ class Study:
         return held_effects(joint, [self.scales[node].values for node in self.with_target])
 
 
-class Drivers(Displayable, pl.DataFrame):
+class Drivers(Displayable, pl.DataFrame):  # type: ignore[misc]  # plot() is the report's figure
     """A frame with a row for each driver, best first, that also shows and saves itself as a report.
 
     `rows_used` and `resamples` are 0 without data. Frames derived from it are plain ones.
@@ -119,6 +119,7 @@ def drivers(
     target: str,
     nodes: Iterable[str] | None = None,
     *,
+    exclude: Iterable[str] = (),
     state: str | float | None = None,
     data: Any = None,
     resamples: int = 500,
@@ -127,14 +128,14 @@ def drivers(
 ) -> Drivers:
     """Rank the other nodes by what they say about `target`, with their effects on its mean.
 
-    Naming `nodes` ranks only those, and adds the effect of each with the others held. With a `state`, effects
-    are on that state's probability. `data` adds bootstrap intervals, and the range of each rank.
+    Naming `nodes` ranks only those, and adds the effect of each with the others held; `exclude` leaves nodes
+    out. With a `state`, effects are on its probability. `data` adds bootstrap intervals and ranges of rank.
     """
     require_whole("resamples", resamples, 20)
     require_whole("seed", seed, 0)
     if options and data is None:
         raise BeliefnetError(f"{', '.join(options)}: not an option of drivers, unless for reading data=.")
-    study = _study(Posterior(net), target, nodes, state)
+    study = _study(Posterior(net), target, nodes, exclude, state)
     table, rows_used = _measured(study), 0
     if data is not None:
         from beliefnet.analysis.bootstrap import with_intervals
@@ -147,16 +148,24 @@ def drivers(
     return Drivers(ordered, study, rows_used, resamples if rows_used else 0)
 
 
-def _study(prior: Posterior, target: str, nodes: Iterable[str] | None, state: str | float | None) -> Study:
+def _study(
+    prior: Posterior,
+    target: str,
+    nodes: Iterable[str] | None,
+    exclude: Iterable[str],
+    state: str | float | None,
+) -> Study:
     net = prior.network
+
+    def positions(names: Iterable[str]) -> Iterable[int]:
+        return map(
+            net.index, names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+        )
+
     aim = net.index(target)
-    if nodes is None:
-        candidates = [position for position in range(len(net)) if position != aim]
-    else:
-        listed = nodes if isinstance(nodes, Iterable) and not isinstance(nodes, str) else [nodes]
-        candidates = list(dict.fromkeys(map(net.index, listed)))
-        if aim in candidates:
-            raise BeliefnetError(f"The target {target!r} cannot be one of its own drivers.")
+    left_out = {aim, *positions(exclude)}
+    considered = range(len(net)) if nodes is None else dict.fromkeys(positions(nodes))
+    candidates = [position for position in considered if position not in left_out]
     if not candidates:
         raise BeliefnetError(f"Drivers of {target!r} need at least one other node.")
     scales = [scale_of(node, prior.flat[span]) for node, span in zip(net, prior.layout.spans, strict=True)]

@@ -14,12 +14,12 @@ from beliefnet.model import Node
 from beliefnet.model.arrays import Floats
 
 _AFFIRMATIVE = {"yes", "y", "true", "1", "present", "positive", "on", "high"}
-_RIDGE = 1e-12
+_RIDGE = _ROUNDING = 1e-12
 _PINNED = 1e-7  # a driver with less than this share of its variance left cannot move on its own
 
 
 class Scale(NamedTuple):
-    """A number for each state, NaN if there are none. With a `state`, the mean is that state's probability."""
+    """A number for each state, or NaN throughout. With a `state`, the mean is that state's probability."""
 
     values: Floats
     state: str | None = None
@@ -42,7 +42,9 @@ def scale_of(node: Node, prior: Floats, state: int | None = None) -> Scale:
     if state is None and node.values is not None:
         return Scale(np.array(node.values))
     if state is None and len(node.states) == 2:
-        state = max((1, 0), key=lambda k: (node.states[k].lower() in _AFFIRMATIVE, -round(prior[k], 9)))
+        state = max(
+            (1, 0), key=lambda k: (node.states[k].lower() in _AFFIRMATIVE, -round(float(prior[k]), 9))
+        )
     if state is None:
         return Scale(np.full(len(node.states), np.nan))
     return Scale((np.arange(len(node.states)) == state).astype(float), node.states[state])
@@ -58,6 +60,7 @@ def totals(joint: Floats, layout: Layout, target: Floats, values: Floats) -> Tot
     x_variance = _variance(layout.totals(p * x**2), layout.totals(p * values**2))
     y_variance = _variance((own * y**2).sum(axis=0), target**2 @ own)
     covariance = layout.totals((joint * y[:, layout.owners]).sum(axis=0) * x)
+    covariance[covariance**2 < _ROUNDING**2 * x_variance * y_variance] = 0
     correlation = np.clip(ratio(covariance, np.sqrt(x_variance * y_variance)), -1, 1)
     return Totals(mutual_information(joint, layout), ratio(covariance, x_variance), correlation)
 
@@ -93,5 +96,7 @@ def held_effects(joint: Floats, scales: Sequence[Floats]) -> Floats:
         block = slice(start, start := start + len(contrast))
         free = np.linalg.solve(precision[block, block], contrast)
         if free @ contrast > _PINNED * (contrast @ contrast):
-            effects[driver] = free @ slopes[block] / (free @ contrast)
+            effect = free @ slopes[block] / (free @ contrast)
+            is_noise = abs(effect) * np.linalg.norm(contrast) < 100 * _ROUNDING * np.ptp(target)
+            effects[driver] = 0 if is_noise else effect
     return effects

@@ -30,7 +30,7 @@ class Records:
         return np.flatnonzero((self.codes[nodes[~self.inferred[nodes]]] >= 0).all(axis=0))
 
     def shares(self, nodes: Ints, rows: Ints) -> Floats:
-        """How much each row (a column) is in each state of these nodes: 1 or 0 unless inferred, 0 at a gap."""
+        """A column for each row, with its share in each state of these nodes: all 0 where it has a gap."""
         states = self.layout.states_of(nodes)
         owners = self.layout.owners[states]
         shares: Floats = (

@@ -136,11 +136,11 @@ def _number(given: Any, what: str) -> float:
 
 
 def _scatter(node: Node, state: int, size: int, random: np.random.Generator) -> Floats:
-    """Distances from a bin's mean that have its variance: even in a closed bin, tailing off in an open one."""
+    """Distances from a bin's mean, with its variance: even in a closed bin, tailing off in an open one."""
     assert node.values and node.variances
     variance = node.variances[state]
     if node.cuts and state in (0, len(node.cuts)):
         reach = node.values[state] - node.cuts[-1 if state else 0]
         if reach:
-            return random.gamma(reach**2 / variance, variance / abs(reach), size) * np.sign(reach) - reach
+            return random.standard_gamma(reach**2 / variance, size) * (variance / reach) - reach
     return random.uniform(-1, 1, size) * math.sqrt(3 * variance)

@@ -59,7 +59,7 @@ def _weights(text: str, net: Network) -> Any:
 
 
 def _from_file(path: Path, net: Network) -> dict[str, dict[str, float]]:
-    """The first column names nodes, and each column of numbers is a sum. An empty cell leaves the node out."""
+    """The first column names nodes, and each column of numbers is a sum. Empty cells add nothing."""
     from beliefnet.tables import read
 
     frame = read(path).frame

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from beliefnet.analysis.comparing import ENOUGH_ROWS, Comparison, Seen
 from beliefnet.views import wording
 from beliefnet.views.blocks import Block, Document, Histogram, Monitor, Table, Verdict
 from beliefnet.views.monitors import evidence_graph, monitors
@@ -18,11 +19,11 @@ if TYPE_CHECKING:
     import polars as pl
 
     from beliefnet.analysis.answer import Answer
-    from beliefnet.analysis.data_check import DataCheck, Seen, SeenSum
+    from beliefnet.analysis.data_check import DataCheck, SeenSum
     from beliefnet.analysis.sums import Sum
 
 _BINS = 40
-_AGREEING = 0.8  # of answers within their 95% margins, which move together when nodes are related
+_FEW = 0.1
 _MANY_NODES = 5
 
 
@@ -32,7 +33,7 @@ def document(answer: Answer) -> Document:
     for name, total in answer.sums.items():
         blocks += _sum(answer, name, total)
     if answer.data:
-        blocks += _check(answer, answer.data, seen)
+        blocks += _check(answer, answer.data)
     for block in monitors(answer):
         blocks.append(replace(block, monitors=[_beside(one, seen.get(one.name)) for one in block.monitors]))
     return Document("Query", [*blocks, evidence_graph(answer)])
@@ -45,6 +46,7 @@ def record(answer: Answer) -> dict[str, Any]:
     if check:
         names = ("rows", "effective_rows", "too_few", "left_out", "inferred", "unseen_cells")
         fields["data"] = {name: getattr(check, name) for name in names}
+        fields["data"]["comparisons"] = check.to_frame()
         for name, node in fields["nodes"].items():
             node["in_data"] = (seen := check[name]) and seen._asdict()
     return fields
@@ -104,7 +106,7 @@ def _sum(answer: Answer, name: str, total: Sum) -> Iterator[Block]:
         "",
         {name if name not in columns else "": list(lines), **columns},
         dict.fromkeys(columns, f",.{max(places, 0)}f"),
-        f"A sum over {count(len(total.terms), 'node')}. The network's means and standard deviations are exact; "
+        f"A sum over {count(len(total.terms), 'node')}. The network's mean and sd are exact; "
         f"its quantiles come from {len(total.samples):,} sampled cases.",
     )
     low, high = np.quantile([one.samples for one in sums.values()], [0.001, 0.999])
@@ -121,78 +123,70 @@ def _beside(monitor: Monitor, seen: Seen | None) -> Monitor:
     return replace(monitor, in_data=seen.probabilities.tolist(), mean_in_data=seen.mean) if seen else monitor
 
 
-def _check(answer: Answer, check: DataCheck, seen: dict[str, Seen]) -> Iterator[Block]:
-    from beliefnet.analysis.data_check import ENOUGH_ROWS
+def _check(answer: Answer, check: DataCheck) -> Iterator[Block]:
+    verdict = _verdict(answer, check)
+    yield replace(verdict, sentences=[*verdict.sentences, *_asides(check)])
+    if lines := check.comparisons:
+        columns: dict[str, list[Any]] = {
+            "node": [line.node for line in lines],
+            "measure": ["mean" if line.state is None else f"P({line.state})" for line in lines],
+            "before": [line.prior for line in lines],
+            "network": [line.network for line in lines],
+            "rows": [line.rows for line in lines],
+            "95% margin": [line.margin for line in lines],
+            "differs": [line.differs for line in lines],
+            "effective rows": [line.effective_rows for line in lines],
+        }
+        note = f"The largest departures come first. A node with under {ENOUGH_ROWS} effective rows is not judged."
+        yield Table("The network beside the rows", columns, {"effective rows": ",.0f"}, note, brief=5)
 
-    lines = [_line(answer, name, found) for name, found in seen.items() if name not in answer.evidence]
-    lines.sort(key=lambda line: (line["agrees"] is None, -line.pop("off")))
-    judged = [line for line in lines if line["agrees"] is not None]
-    basis, asides = _basis(check), list(_asides(check))
+
+def _verdict(answer: Answer, check: DataCheck) -> Verdict:
     if not check.effective_rows:
         reason = f"No weighting of the {count(check.rows, 'row')} meets the findings"
-        yield Verdict(
-            "The data cannot check this answer",
-            [f"{reason}, so it rests on the network alone.", *asides],
-            "caution",
+        return Verdict(
+            "The data cannot check this answer", [f"{reason}; it rests on the network."], "caution"
         )
-    elif check.too_few:
+    if check.too_few:
         advice = f"A check needs at least {ENOUGH_ROWS}; drop or loosen a finding to get more."
-        yield Verdict("Too few rows to check this answer", [f"{basis} {advice}", *asides], "caution")
-    elif not judged:
-        yield Verdict("What the rows say", [basis, *asides])
-    else:
-        agreeing = sum(line["agrees"] for line in judged)
-        sentences = [
-            basis,
-            f"The network is within the rows' 95% margin for {agreeing:,} of {count(len(judged), 'node')}.",
-        ]
-        sentences += _reach(judged) if answer.evidence else []
-        if agreeing >= _AGREEING * len(judged):
-            yield Verdict("The rows bear the answer out", [*sentences, *asides], "consistent")
-        else:
-            yield Verdict("The rows differ from the network's answer", [*sentences, *asides], "caution")
-    if lines:
-        yield Table(
-            "The network beside the rows",
-            {heading: [line[heading] for line in lines] for heading in lines[0]},
-            {"effective rows": ",.0f"},
-            f"The largest departures come first. A node with under {ENOUGH_ROWS} effective rows is not judged.",
-            brief=5,
-        )
-
-
-def _line(answer: Answer, name: str, seen: Seen) -> dict[str, Any]:
-    """A node's mean, or else the probability of the state that the findings raised most."""
-    marginal = answer[name]
-    if seen.mean is None or seen.margin is None or marginal.mean is None:
-        state = int((marginal.probabilities - marginal.prior).round(12).argmax())
-        what, before = f"P({marginal.states[state]})", marginal.prior[state]
-        network, rows = marginal.probabilities[state], seen.probabilities[state]
-        margin = 1.96 * np.sqrt(max(network * (1 - network), rows * (1 - rows), 0) / seen.effective_rows)
-    else:
-        what, before, network, rows = "mean", marginal.prior_mean, marginal.mean, seen.mean
-        margin = max(seen.margin, 1.96 * (marginal.std or 0) / np.sqrt(seen.effective_rows))
-    off = abs(network - rows) / (margin + 1e-12 * (abs(network) or 1))
-    return {
-        "node": name,
-        "measure": what,
-        "before": before,
-        "network": network,
-        "rows": rows,
-        "margin": margin,
-        "agrees": None if seen.too_few else bool(off <= 1),
-        "effective rows": seen.effective_rows,
-        "off": off,
-    }
-
-
-def _reach(lines: list[dict[str, Any]]) -> Iterator[str]:
-    """How far the network moves the nodes, against how far the rows do, if the rows clearly move them."""
-    before, network, rows, margin = (
-        np.array([line[key] for line in lines]) for key in ("before", "network", "rows", "margin")
+        return Verdict("Too few rows to check this answer", [_basis(check), advice], "caution")
+    if not (judged := [line for line in check.comparisons if line.differs is not None]):
+        return Verdict("What the rows say", [_basis(check)])
+    within = sum(line.departure <= 1 for line in judged)
+    sentences = [
+        _basis(check),
+        f"The network is within their 95% margin for {within:,} of {count(len(judged), 'node')}.",
+        *(_reach(judged) if answer.evidence else ()),
+    ]
+    if not (differing := [line for line in judged if line.differs]):
+        if 2 * within < len(judged):
+            return Verdict("The rows show no clear fault in the answer", sentences)
+        return Verdict("The rows bear the answer out", sentences, "consistent")
+    worst = differing[0]
+    what, shown = (
+        ("mean", number) if worst.state is None else (f"probability of {worst.state}", wording.percent)
     )
-    scale = np.sign(network - before) / np.where(margin > 0, margin, np.inf)
-    ours, theirs = (network - before) @ scale, (rows - before) @ scale
+    sentences.append(
+        f"It is clearly off for {wording.listing((line.node for line in differing), 4)}. For {worst.node}, "
+        f"its {what} is {shown(worst.network)} and the rows' is {shown(worst.rows)}."
+    )
+    # Nodes that the findings leave alone agree for free, and must not outvote the others.
+    concerned = sum(line.differs or not answer.evidence or _moved(line) for line in judged)
+    if len(differing) <= _FEW * concerned:
+        return Verdict("The rows bear out most of the answer", sentences)
+    return Verdict("The rows differ from the network's answer", sentences, "caution")
+
+
+def _moved(line: Comparison) -> bool:
+    return abs(line.network - line.prior) > line.margin
+
+
+def _reach(lines: list[Comparison]) -> Iterator[str]:
+    """How far the network moves the nodes, against how far the rows do, if the rows clearly move them."""
+    ours = sum(abs(line.network - line.prior) / line.margin for line in lines)
+    theirs = sum(
+        (line.rows - line.prior) * np.sign(line.network - line.prior) / line.margin for line in lines
+    )
     if len(lines) >= _MANY_NODES and theirs > len(lines):
         yield f"Overall it moves them {ours / theirs:.0%} as far as the rows do."
 
@@ -203,7 +197,8 @@ def _basis(check: DataCheck) -> str:
         return f"All {count(check.rows, 'row')} count."
     if used == round(check.effective_rows):
         return f"Of {count(check.rows, 'row')}, {used:,} {'meets' if used == 1 else 'meet'} the findings."
-    return f"Weighted to meet the findings, the {count(check.rows, 'row')} are worth {check.effective_rows:,.0f}."
+    worth = count(round(check.effective_rows), "effective row")
+    return f"Weighted to meet the findings, the {count(check.rows, 'row')} come to {worth}."
 
 
 def _asides(check: DataCheck) -> Iterator[str]:
@@ -211,8 +206,8 @@ def _asides(check: DataCheck) -> Iterator[str]:
         yield f"Left out for a gap where there is a finding: {count(check.left_out, 'row')}."
     if check.inferred:
         yield (
-            f"The table has no column for {wording.listing(check.inferred)}, which the network inferred from each "
-            "row; so the check is not independent of it."
+            f"The table has no column for {wording.listing(check.inferred)}, which the network inferred "
+            "from each row; so the check is not independent of it."
         )
     if check.unseen_cells:
         yield f"Counted as gaps because the network has no such state: {count(check.unseen_cells, 'cell')}."

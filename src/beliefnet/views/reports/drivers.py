@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -95,40 +96,50 @@ def _verdict(result: Drivers, rows: list[Row]) -> Verdict:
 
 
 def _effect(result: Drivers, row: Row) -> str:
-    scale = result.study.scale
-    if not scale.exists:
-        return f"The states of {result.study.target} have no values: name one of them (state) to see the effects on it."
+    study, name = result.study, row["node"]
+    if not study.scale.exists:
+        return f"The states of {study.target} have no values, so effects on it need a state to be named."
     if row["total_effect"] is None:
-        shown = number if scale.state is None else percent
-        return (
-            f"Across its states, {_outcome(result)} runs from {shown(row['lowest_mean'])} ({row['lowest_state']}) "
-            f"to {shown(row['highest_mean'])} ({row['highest_state']})."
-        )
-    step = (
-        f"A rise of 1 in {row['node']}"
-        if row["effect_of"] is None
-        else f"Being {row['effect_of']} on {row['node']}"
-    )
-    interval = ""
+        lowest, highest = _extreme(result, row, "lowest"), _extreme(result, row, "highest")
+        return f"Across its states, {_outcome(result)} runs from {lowest} to {highest}."
+    step, interval = _step(result, name), ""
     if row.get("total_effect_low") is not None:
-        unit = 1 if scale.state is None else 100
-        interval = f" (95% interval {number(unit * row['total_effect_low'])} to {number(unit * row['total_effect_high'])})"
-    return f"{step} goes with a change of {_amount(result, row['total_effect'])} in {_outcome(result)}{interval}."
+        unit = step * (1 if study.scale.state is None else 100)
+        interval = f" (95% interval {_span(unit * row['total_effect_low'], unit * row['total_effect_high'])})"
+    move = f"A rise of {step:g} in {name}"
+    if state := row["effect_of"]:
+        other = next(label for label in study.network[name].states if label != state)
+        move = f"Having {name} = {state} rather than {other}"
+    change = _amount(result, step * row["total_effect"])
+    return f"{move} goes with {change} on {_outcome(result)}{interval}."
+
+
+def _step(result: Drivers, name: str) -> float:
+    """A round change that suits the driver's range: 0.01 for a daily return, 10 for an age."""
+    values = result.study.scales[result.study.network.index(name)].values
+    reach = float(values.max() - values.min())
+    return reach if len(values) == 2 else 10.0 ** math.floor(math.log10(reach / 2))
+
+
+def _extreme(result: Drivers, row: Row, end: str) -> str | None:
+    shown = number if result.study.scale.state is None else percent
+    return None if row[f"{end}_state"] is None else f"{shown(row[f'{end}_mean'])} at {row[f'{end}_state']}"
 
 
 def _held(result: Drivers, rows: list[Row]) -> Iterator[str]:
-    held = [row for row in rows if row.get("held_effect") is not None and row["total_effect"]]
-    if result.height < 2 or not held:
+    kept = {
+        row["node"]: (row["held_effect"] / row["total_effect"], row)
+        for row in rows
+        if row.get("held_effect") is not None and row["total_effect"]
+    }
+    if result.height < 2 or not kept:
         return
-    best = max(
-        held,
-        key=lambda row: abs(row["held_effect"] / row["total_effect"] * (row["standardised_effect"] or 0)),
-    )
-    yield (
-        f"With the other named drivers held, {best['node']} matters most: {_amount(result, best['held_effect'])}, "
-        f"against {_amount(result, best['total_effect'])} in total."
-    )
-    if turned := [row["node"] for row in held if row["held_effect"] / row["total_effect"] < -0.1]:
+    _, best = max(kept.values(), key=lambda item: abs(item[0] * (item[1]["standardised_effect"] or 0)))
+    step = _step(result, best["node"])
+    held, total = (_amount(result, step * best[effect]) for effect in ("held_effect", "total_effect"))
+    rise = "" if best["effect_of"] else f" for a rise of {step:g}"
+    yield f"With the other named drivers held, {best['node']} matters most: {held}{rise}, against {total}."
+    if turned := [name for name, (share, _) in kept.items() if share < -0.1]:
         yield f"Holding the others reverses the effect of {listing(turned)}."
 
 
@@ -137,14 +148,16 @@ def _stability(result: Drivers, rows: list[Row]) -> Iterator[str]:
     leaders = [row for row in rows[:TOP] if row["rank_high"] is not None]
     if len(rows) < 2 or not leaders:
         return
+    least = min(row["top_share"] for row in leaders)
     if all(row["rank_low"] == row["rank_high"] for row in leaders):
         yield f"The ranking is firm: the top {len(leaders)} keep their order in at least 95% of {resampled}."
-    elif len(rows) > TOP and all(row["top_share"] >= _FIRM for row in leaders):
-        least = min(row["top_share"] for row in leaders)
-        yield f"Each of the top {TOP} stays there in at least {least:.0%} of {resampled}, but their order may change."
+    elif len(rows) > TOP and least >= _FIRM:
+        yield f"The top {TOP} each stay there in at least {least:.0%} of {resampled}, in varying order."
     else:
-        ranges = (f"{row['node']} {_span(row['rank_low'], row['rank_high'])}" for row in leaders)
-        yield f"The ranking is not settled: {resampled} place {listing(ranges)}."
+        ranges = (f"{row['node']} ({_span(row['rank_low'], row['rank_high'])})" for row in leaders)
+        yield f"The ranking is not settled: in {resampled}, ranks vary for {listing(ranges)}."
+    if risers := [row["node"] for row in rows[TOP:] if (row["top_share"] or 0) >= _FIRM]:
+        yield f"The rows themselves usually put {listing(risers)} in the top {TOP}."
 
 
 def _doubts(result: Drivers) -> Iterator[str]:
@@ -167,7 +180,10 @@ def _doubts(result: Drivers) -> Iterator[str]:
 def _span(low: float | None, high: float | None) -> str | None:
     if low is None or high is None:
         return None
-    return wording.cell(low) if low == high else f"{wording.cell(low)} to {wording.cell(high)}"
+    if low == high or isinstance(low, int):
+        return wording.cell(low) if low == high else f"{low} to {high}"
+    spec = f",.{max(0, 1 - math.floor(math.log10(high - low)))}f" if high - low > 1e-7 else ".2g"
+    return f"{wording.cell(low, spec)} to {wording.cell(high, spec)}"
 
 
 def _table(result: Drivers, title: str, rows: list[Row]) -> Table:
@@ -176,13 +192,6 @@ def _table(result: Drivers, title: str, rows: list[Row]) -> Table:
 
     def spans(name: str) -> list[str | None]:
         return list(map(_span, cells(f"{name}_low"), cells(f"{name}_high")))
-
-    def extreme(end: str) -> list[str | None]:
-        shown = number if result.study.scale.state is None else percent
-        return [
-            None if row[f"{end}_state"] is None else f"{shown(row[f'{end}_mean'])} at {row[f'{end}_state']}"
-            for row in rows
-        ]
 
     columns = {
         "rank": cells("rank"),
@@ -197,12 +206,15 @@ def _table(result: Drivers, title: str, rows: list[Row]) -> Table:
         "in the rows": cells("effect_in_data"),
     }
     if None in columns["total effect"]:
-        columns |= {"lowest": extreme("lowest"), "highest": extreme("highest")}
+        columns |= {end: [_extreme(result, row, end) for row in rows] for end in ("lowest", "highest")}
     note = "Bits are mutual information with the target."
     if result.study.scale.exists:
-        note += f" Total effect is the change in {_outcome(result)} for each unit of the driver; standardised, it is in standard deviations of both."
+        note += (
+            f" Total effect is the change in {_outcome(result)} for each unit of the driver;"
+            " standardised, it is in standard deviations of both."
+        )
     if result.resamples:
-        note += " Intervals come from the rows themselves, and are stretched if need be to reach the network's figure."
+        note += " Intervals come from the rows, and are stretched if need be to reach the network's figure."
     shown = {
         heading: column for heading, column in columns.items() if any(cell is not None for cell in column)
     }

@@ -89,13 +89,13 @@ def _overall(result: Explanation) -> str:
         change = abs(2**gain - 1)
         how = f"{change:.{0 if change >= 0.01 else 1}%} {'less' if gain < 0 else 'more'} likely than"
     return (
-        f"Together, the {'two' if findings == 2 else f'{findings:,}'} findings are {how} if they were unrelated: "
-        f"an Information Gain of {bits(gain, signed=True)}, where negative means conflict."
+        f"Together, the {'two' if findings == 2 else f'{findings:,}'} findings are {how} if they were "
+        f"unrelated: an Information Gain of {bits(gain, signed=True)}, where negative means conflict."
     )
 
 
 def _stands_out(check: Check, findings: int) -> bool:
-    """By chance, a finding's support is below -s at most once in 2^s cases; so this is rare among them all."""
+    """By chance a support is below -s at most once in 2^s cases, so most scenarios have none this low."""
     return check.support < -math.log2(2 * findings)
 
 
@@ -103,7 +103,7 @@ def _conflict(result: Explanation, quick: bool) -> Iterator[str]:
     checks = result.checks
     if len(checks) == 2:  # their supports are equal, so neither is more to blame
         first, second = checks
-        yield f"From {named(result, first.node)} alone, the network {_expectation(result, second)}."
+        yield f"On its own, {named(result, first.node)} {_expectation(result, second)}."
     else:
         rest = result.information_gain - checks[0].support
         after = {"conflict": "still conflict", "consistent": "be consistent", "neutral": "not conflict"}
@@ -126,29 +126,32 @@ def _conflict(result: Explanation, quick: bool) -> Iterator[str]:
 
 def _worst(result: Explanation, check: Check) -> str:
     return (
-        f"The finding that fits least is {named(result, check.node)} (support {bits(check.support, signed=True)}): "
-        f"from the others, the network {_expectation(result, check)}."
+        f"The finding that fits least is {named(result, check.node)} "
+        f"(support {bits(check.support, signed=True)}): the others {_expectation(result, check)}."
     )
 
 
 def _expectation(result: Explanation, check: Check) -> str:
-    """What the other findings say of this one's node, as a clause whose subject is the network."""
-    marginal, weights = result.posterior[check.node], result.posterior.likelihoods[check.node]
-    if check.expected_mean is not None and (marginal.node.cuts or not _is_sharp(result, check.node)):
-        return f"would put the mean of {check.node} at {number(check.expected_mean)}, not {number(marginal.mean)}"
-    usual = f"{_is(check.node, check.expected_state)} ({percent(check.expected_probability)})"
-    if not _is_sharp(result, check.node):
+    """What the other findings would say of this one's node, as a clause that they are the subject of."""
+    name, is_sharp = check.node, _is_sharp(result, check.node)
+    marginal, weights = result.posterior[name], result.posterior.likelihoods[name]
+    if check.expected_mean is not None and not is_sharp:
+        return f"would put the mean of {name} at {number(check.expected_mean)}, not {number(marginal.mean)}"
+    if not is_sharp:
         state = int(weights.argmax())
         return (
-            f"gives {_is(check.node, marginal.states[state])}, which the finding favours, a probability of "
-            f"{percent(result.expected[check.node][state])}, against {percent(marginal.prior[state])} in general"
+            f"would give {_is(name, marginal.states[state])}, which the finding favours, a probability of "
+            f"{percent(result.expected[name][state])}, against {percent(marginal.prior[state])} in general"
         )
     drop = (
-        f"gives {named(result, check.node)} a probability of {percent(check.probability_given_others)}, "
-        f"against {percent(check.probability)} in general"
+        f"would give {named(result, name) if len(result.checks) == 2 else 'it'} a probability of "
+        f"{percent(check.probability_given_others)}, against {percent(check.probability)} in general"
     )
-    says_more = len(weights) > 2 and not weights[marginal.states.index(check.expected_state)]
-    return f"{drop}, and would expect {usual}" if says_more else drop
+    if len(weights) == 2 or weights[marginal.states.index(check.expected_state)]:
+        return drop
+    if marginal.node.cuts and check.expected_mean is not None:
+        return f"{drop}, and put the mean of {name} at {number(check.expected_mean)}"
+    return f"{drop}, and point to {_is(name, check.expected_state)} ({percent(check.expected_probability)})"
 
 
 def _is_sharp(result: Explanation, name: str) -> bool:
@@ -193,11 +196,11 @@ def _agreement(result: Explanation) -> str:
         )
     if wording.tone_of(worst.support) == "conflict":
         return (
-            f"The one that fits least is {named(result, worst.node)} (support {bits(worst.support, signed=True)}), "
-            f"which is not surprising among {len(result.checks):,} findings."
+            f"The one that fits least is {named(result, worst.node)} "
+            f"(support {bits(worst.support, signed=True)}), but not by enough to stand out."
         )
     return (
-        f"None goes against the others, and the best supported is {named(result, best.node)} "
+        f"No finding goes against the others, and the best supported is {named(result, best.node)} "
         f"({bits(best.support, signed=True)})."
     )
 

@@ -90,7 +90,7 @@ def _findings(result: Explanation) -> Iterator[Block]:
         "Each finding against the others",
         columns | _columns(checks, headings),
         {"support": "+.2f", "with probability": "%"},
-        "Support is the Information Gain that a finding adds, in bits: negative if the others speak against it.",
+        "Support is the Information Gain that a finding adds: negative if the others speak against it.",
     )
     if len(checks) > 2 and (pairs := result.clashes.pairs):
         notes = [f"The worst {_PAIRS_LISTED} of {len(pairs):,} are listed."] * (len(pairs) > _PAIRS_LISTED)

@@ -79,13 +79,12 @@ def _verdict(result: Forces) -> Verdict:
     direct = (arc for arc in arcs if not (net[arc.parent].hidden or net[arc.child].hidden))
     if (best := next(direct, first)) is not first:
         sentences.append(
-            f"Between nodes that are not hidden, the strongest is {_arrow(best)} ({wording.bits(best.force)})."
+            f"The strongest arc with no hidden node is {_arrow(best)} ({wording.bits(best.force)})."
         )
-    if idle := [_arrow(arc) for arc in arcs if arc.force < _IDLE_BITS]:
+    if idle := [_arrow(arc) for arc in reversed(arcs) if arc.force < _IDLE_BITS]:
         sentences.append(
-            f"Of the {wording.count(len(arcs), 'arc')}, {len(idle):,} {'carries' if len(idle) == 1 else 'carry'} "
-            f"under {_IDLE_BITS} bits on average, though such an arc may matter in a rare case: "
-            f"{wording.listing(idle[::-1], 3)}."
+            f"{wording.count(len(idle), 'arc')} of {len(arcs):,} {'carries' if len(idle) == 1 else 'carry'} "
+            f"under {_IDLE_BITS} bits, so can matter only in rare cases: {wording.listing(idle, 3)}."
         )
     return Verdict(f"The strongest arc is {_arrow(first)}", sentences)
 
