@@ -80,7 +80,8 @@ def test_bif_labels_that_are_not_words(opened, first, second):
     net = opened(
         "bif",
         f"variable a {{ type discrete [2] {{ {first}, {second} }}; }} probability (a) {{ table .5 .5; }}"
-        f"variable b {{ type discrete [2] {{ x y }}; }} probability (b | a) {{ ({second}) 1 0; ({first}) 0 1; }}",
+        f"variable b {{ type discrete [2] {{ x y }}; }}"
+        f"probability (b | a) {{ ({second}) 1 0; ({first}) 0 1; }}",
     )
     assert net["a"].states == (first.strip('"'), second.strip('"'))
     assert net["b"].table.tolist() == [[0, 1], [1, 0]]
@@ -95,10 +96,12 @@ def test_rounded_rows_are_renormalised(opened):
 def test_hugin_numbers_intervals_and_drawing(opened):
     net = opened(
         "net",
-        """node age { states = ("" "" ""); subtype = interval; state_values = (0 10 60 infinity); position = (0 90); }
+        """node age { states = ("" "" ""); subtype = interval; state_values = (0 10 60 infinity);
+            position = (0 90); }
         node n { states = ("" ""); subtype = number; state_values = (1.5 4); position = (5 10); }
         node ok { states = ("" ""); subtype = boolean; }
-        potential (age) { data = (0.2 0.5 0.3); } potential (n) { data = (1 0); } potential (ok) { data = (1 0); }""",
+        potential (age) { data = (0.2 0.5 0.3); } potential (n) { data = (1 0); }
+        potential (ok) { data = (1 0); }""",
     )
     assert (net["age"].states, net["age"].values) == (("0 to 10", "10 to 60", "60 to inf"), (5, 35, 60))
     assert (net["n"].states, net["n"].values, net["ok"].states) == (("1.5", "4"), (1.5, 4), ("false", "true"))

@@ -152,6 +152,20 @@ def test_limit_on_nesting(name, around, opening, closing, depth, tmp_path):
     assert re.search("nesting|depth", refusal(tmp_path / name, around % (opening * depth + closing * depth)))
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.uai", "BAYES 999999999", "limit of 200,000"),
+        ("a.uai", "BAYES 100 " + "32767 " * 100 + "0", "2,000,000 states"),
+        ("a.net", "node a { states = (" + "x " * 2_000_000 + "); }", "one list of labels"),
+        ("a.bif", ";" * 2_000_001, "2,000,000 statements"),
+    ],
+    ids=["nodes", "states", "labels", "statements"],
+)
+def test_limits_on_counts(name, content, message, tmp_path):
+    assert message in refusal(tmp_path / name, content)
+
+
 def test_a_small_file_cannot_ask_for_a_huge_table(tmp_path):
     names = [f"n{k}" for k in range(41)]
     text = "".join(f"variable {name} {{ type discrete [2] {{ a, b }}; }}\n" for name in names)

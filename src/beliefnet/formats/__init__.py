@@ -8,7 +8,7 @@ from beliefnet.formats.scenarios import load_scenarios, save_scenarios
 from beliefnet.formats.source import extension, naming, read_bytes, write_text
 from beliefnet.model import Network
 
-__all__ = ["is_network_file", "load", "load_scenarios", "save", "save_scenarios"]
+__all__ = ["check_writable", "is_network_file", "load", "load_scenarios", "save", "save_scenarios"]
 
 _WRITTEN = {
     ".json": "native",
@@ -33,6 +33,13 @@ def is_network_file(path: PathLike) -> bool:
     return extension(path) in _READ.keys() | _CLOSED.keys()
 
 
+def check_writable(path: PathLike) -> None:
+    """Refuse an extension that `save` would, so that long work need not be done first."""
+    if extension(path) not in _WRITTEN:
+        with naming(path):
+            raise FormatError(f"To save a network, end its name in one of {', '.join(_WRITTEN)}.")
+
+
 def load(path: PathLike) -> Network:
     """Read a network from JSON, BIF, NET, XDSL, DNE, XMLBIF, DSC or UAI, gzipped or not."""
     kind = extension(path)
@@ -47,10 +54,9 @@ def save(net: Network, path: PathLike) -> tuple[str, ...]:
     """Write a network, whole or not at all. Returns sentences on what the format could not carry."""
     if not isinstance(net, Network):
         raise FormatError(f"save takes a network, then a path. It was given a {type(net).__name__} first.")
+    check_writable(path)
     kind = extension(path)
     with naming(path):
-        if kind not in _WRITTEN:
-            raise FormatError(f"To save a network, end its name in one of {', '.join(_WRITTEN)}.")
         module = "native" if kind == ".json" else f"writers.{_WRITTEN[kind]}"
         text, notes = import_module(f"{__name__}.{module}").write(net)
         write_text(path, text)

@@ -55,6 +55,8 @@ def assemble(variables: Sequence[Variable], definitions: Sequence[Definition], n
 def _declared(variables: Sequence[Variable]) -> dict[str, Variable]:
     if not variables:
         raise FormatError("It declares no nodes.")
+    limits.check(len(variables), limits.MAX_NODES, "nodes")
+    limits.check(sum(len(variable.states) for variable in variables), limits.MAX_ITEMS, "states")
     declared: dict[str, Variable] = {}
     for variable in variables:
         if (first := declared.setdefault(variable.name, variable)) is not variable:

@@ -31,7 +31,8 @@ class Block:
 
     def items(self, name: str) -> list[str]:
         """A field's words and strings, without brackets or quotes."""
-        return list(map(unquoted, _ITEM.findall(run.text))) if (run := self.run(name)) else []
+        run = self.run(name)
+        return list(map(unquoted, _ITEM.findall(limits.short_list(run.text)))) if run else []
 
     def text(self, name: str) -> str:
         return " ".join(self.items(name))

@@ -16,7 +16,7 @@ VERSION = 1
 
 def parse(text: str) -> Any:
     limits.check(text.count("{") + text.count('"') // 2, limits.MAX_ITEMS, "objects and strings")
-    limits.check(text.count("["), limits.MAX_CELLS // 2, "lists")
+    limits.check(text.count("["), limits.MAX_CELLS // 2, "JSON lists")
     limits.check(text.count(","), limits.MAX_CELLS + 2 * limits.MAX_ITEMS, "JSON values")
     try:
         return _DECODER.decode(text)

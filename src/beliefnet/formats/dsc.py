@@ -5,7 +5,7 @@ import re
 from beliefnet.formats.assembly import assemble, unsupported
 from beliefnet.formats.family import Variable
 from beliefnet.formats.properties import point
-from beliefnet.formats.rows import QUOTED, labels, probability
+from beliefnet.formats.rows import QUOTED, probability, spaced_labels
 from beliefnet.formats.scanner import C_COMMENTS, Scanner
 from beliefnet.model import Network
 
@@ -38,7 +38,8 @@ def _variable(scanner: Scanner) -> Variable:
     variable = Variable(scanner.need(_NAME, "a name and '{'")[1].strip().strip('"'), (), line)
     while not scanner.skip("}"):
         if not variable.states and (declared := scanner.take(_TYPE)):
-            variable.list_states(labels(declared[2]), int(declared[1]))
+            count = int(declared[1])
+            variable.list_states(spaced_labels(declared[2], count), count)
             continue
         key, value = scanner.need(_FIELD, "'type : discrete [n] = {states};', a field or '}'").groups()
         if key == "type":

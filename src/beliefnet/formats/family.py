@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -46,10 +47,23 @@ class Variable:
         return self.states.index(state)
 
 
-def numbered_states(count: str, line: int) -> list[str]:
+@dataclass(frozen=True)
+class _Numerals(Sequence[str]):
+    """'0', '1', ..., which take no memory until the file is known to be within the limits."""
+
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, position: Any) -> Any:
+        return str(range(self.size)[position])
+
+
+def numbered_states(count: str, line: int) -> Sequence[str]:
     if not (count.isdecimal() and len(count) < 10 and 0 < int(count) <= MAX_STATES):
         raise at(line, f"A node needs from 1 to {MAX_STATES:,} states, not {excerpt(count)}.")
-    return list(map(str, range(int(count))))
+    return _Numerals(int(count))
 
 
 class Family:

@@ -28,7 +28,9 @@ def parse(data: bytes) -> Element:
     try:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        reason = re.sub(r",? (?:use|try) XML_PARSE_HUGE.*|, line \d+, column \d+$", "", error.msg, flags=re.S)
+        reason = re.sub(
+            r",? (?:use XML_|try XML_|see xml).*|, line \d+, column \d+$", "", error.msg, flags=re.S
+        )
         raise at(error.lineno or 1, f"This is not valid XML: {reason.strip().rstrip('.')}.") from None
     declarations = root.getroottree().docinfo.internalDTD
     if declarations is not None and declarations.entities():  # type: ignore[union-attr]

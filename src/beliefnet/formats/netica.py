@@ -94,7 +94,7 @@ def _probabilities(run: Run, family: Family) -> Floats:
     given = family.width - 1
     # Each row may leave out its last column. Only brackets tell that from whole rows with some missing.
     first = _ROW.search(run.text)
-    if not given or not first or len(Run(first[1], run.line).words()) != given:
+    if not given or not first or len(Run(first[1], run.line).numbers()) != given:
         return family.listed(run)
     family.check_count(len(numbers := run.numbers()), family.rows * given, run.line)
     if any(len(Run(row, run.line).words()) != given for row in _ROW.findall(run.text)):

@@ -11,7 +11,8 @@ from beliefnet.formats.source import at, excerpt
 from beliefnet.model.arrays import Floats
 
 _WORD = re.compile(r"[^\s,()]+")
-_NUMBER = re.compile(r"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|inf(?:inity)?|nan)", re.I | re.A)
+_NUMBER = r"[-+]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|(?i:inf(?:inity)?|nan))"
+_UNTIL_FAULT = re.compile(rf"(?>[\s,()]++|{_NUMBER}(?![^\s,()]))*+([^\s,()]*)")
 _PIECE = 2**18  # characters parsed at a time, which bounds the memory and lets a limit stop the work early
 
 
@@ -44,9 +45,9 @@ class Run(NamedTuple):
     def numbers(self) -> Floats:
         if (found := floats(self.text)) is not None:
             return found
-        words = enumerate(word[0] for word in _WORD.finditer(self.text))
-        index, word = next((pair for pair in words if not _NUMBER.fullmatch(pair[1])), (0, self.text))
-        raise at(self.line_of(index), f"Expected a number, but found {excerpt(word)}.")
+        fault = next(_UNTIL_FAULT.finditer(self.text))
+        line = self.line + self.text.count("\n", 0, fault.start(1))
+        raise at(line, f"Expected a number, but found {excerpt(fault[1] or self.text)}.")
 
     def line_of(self, index: int) -> int:
         """The line of the word at this position."""

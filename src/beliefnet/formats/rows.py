@@ -9,6 +9,7 @@ import numpy as np
 
 from beliefnet.formats.assembly import Definition, unsupported
 from beliefnet.formats.family import Family
+from beliefnet.formats.limits import short_list
 from beliefnet.formats.numerals import Run, floats
 from beliefnet.formats.scanner import Scanner
 from beliefnet.formats.source import at, excerpt
@@ -35,7 +36,7 @@ def labels(text: str) -> list[str]:
 
 def spaced_labels(text: str, count: int) -> list[str]:
     """As `labels`, but if there are then too many, only commas divide: `very low, high` is two."""
-    found = labels(text)
+    found = labels(short_list(text))
     if len(found) > count and '"' not in text and text.count(",") == count - 1:
         return [label.strip() for label in text.split(",")]
     return found
@@ -44,7 +45,7 @@ def spaced_labels(text: str, count: int) -> list[str]:
 def probability(scanner: Scanner, *, numbered: bool) -> Definition:
     """Reads on from the keyword. The rows of a `numbered` block name states by position."""
     line = scanner.line
-    header = scanner.need(_HEADER, "(node | parents) {")[1]
+    header = short_list(scanner.need(_HEADER, "(node | parents) {")[1])
     names = labels(header if '"' in header else header.replace("|", " "))
     if not names:
         raise at(line, "This table does not say which node it is for.")

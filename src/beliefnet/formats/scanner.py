@@ -29,6 +29,7 @@ class Scanner:
         text = decode(data).rstrip("\x1a")  # old Windows programs end a file with Ctrl-Z
         limits.check(text.count(";") + text.count("{") + text.count('"') // 2, limits.MAX_ITEMS, "statements")
         if any(mark in text for mark in marks):
+            limits.check(sum(map(text.count, marks)), limits.MAX_ITEMS, "comments")
             text = re.sub(f"{string}?|{comments}", _without_comment, text)
         self.text = text
         self._counted, self._line = 0, 1

@@ -20,13 +20,12 @@ def read(data: bytes) -> Network:
     line = scanner.line
     if scanner.need(_KIND, "'BAYES'")[1].upper() == "MARKOV":
         raise unsupported(line, "This is a Markov network, which has no arcs")
-    variables, states = [], 0
-    for number in range(_count(scanner, "the number of nodes")):
+    variables = []
+    for number in range(_count(scanner, "the number of nodes", limits.MAX_NODES)):
         line = scanner.line
         labels = numbered_states(scanner.need(_COUNT, "a number of states")[0], line)
-        limits.check(states := states + len(labels), limits.MAX_ITEMS, "states")
         variables.append(Variable(str(number), labels, line))
-    scopes = [_scope(scanner) for _ in range(_count(scanner, "the number of tables"))]
+    scopes = [_scope(scanner) for _ in range(_count(scanner, "the number of tables", limits.MAX_NODES))]
     definitions = []
     for line, (*parents, child) in scopes:
         size = _count(scanner, f"the size of the table of node {child}", limits.MAX_CELLS)
@@ -35,7 +34,7 @@ def read(data: bytes) -> Network:
     return assemble(variables, definitions, None)  # solvers append evidence, which is not part of the network
 
 
-def _count(scanner: Scanner, what: str, limit: int = limits.MAX_ITEMS) -> int:
+def _count(scanner: Scanner, what: str, limit: int) -> int:
     line = scanner.line
     if (count := int(scanner.need(_COUNT, what)[0])) > limit:
         raise at(line, f"At {count:,}, {what} is past the limit of {limit:,}.")
@@ -46,4 +45,4 @@ def _scope(scanner: Scanner) -> tuple[int, list[str]]:
     line = scanner.line
     if not (size := _count(scanner, "the number of nodes in a table", limits.MAX_PARENTS + 1)):
         raise at(line, "This table is for no node.")
-    return line, [str(_count(scanner, "a node's number")) for _ in range(size)]
+    return line, [str(_count(scanner, "a node's number", limits.MAX_NODES)) for _ in range(size)]

@@ -44,7 +44,7 @@ def read(data: bytes) -> Network:
             raise at(
                 definition.line,
                 f"The table of node {definition.child!r} is ambiguous: aGrUM wrote this file, and has been "
-                "seen to order parents the opposite way to GeNIe. Save it from pyAgrum as BIF, NET or BIFXML.",
+                "seen to order parents the opposite way to GeNIe. Save it from pyAgrum as BIF or BIFXML.",
             )
     return assemble(variables, definitions, (None if genie is None else genie.get("name")) or root.get("id"))
 
