@@ -112,7 +112,10 @@ def graph_around(
     weights = weights or {}
     skipped = blanket_arcs(len(net), net.arcs) if len(net) > most else set()
     names, found = list(names), set(observed)
-    central = found.union(names if len(names) <= _SMALL_NETWORK else ())
+    central = set(found)
+    if len(names) <= _SMALL_NETWORK:
+        central.update(names)
+        names += [parent for name in names for parent in net[name].parents]
     skipped = {arc for arc in skipped if arc[1] not in central}  # such arcs are how these bear on each other
     if weights:  # the arc that matters most to a node is never left out
         strongest = {child: (parent, child) for parent, child in sorted(weights, key=weights.__getitem__)}
