@@ -148,3 +148,11 @@ def test_sums_as_typed(tmp_path):
     ):
         with pytest.raises(bn.BeliefnetError, match=message):
             parse_sums(wrong, net)
+
+
+def test_the_opening_quotes_what_retracting_a_finding_gives():
+    child = [[0.7, 0.2, 0.1], [0.2, 0.6, 0.2], [0.1, 0.2, 0.7]]
+    a = bn.Node("a", list("lmh"), [0.3, 0.4, 0.3], values=[-1, 0, 1])
+    net = bn.Network([a, bn.Node("b", list("lmh"), child, ["a"], values=[-1, 0, 1])])
+    said = opening({"a": bn.Mean(0.5, fix="mean"), "b": bn.Mean(-0.5, fix="mean")}, net)
+    assert "would put the mean of b at 0.300, not -0.500" in said

@@ -60,9 +60,7 @@ class DataCheck:
         pairs = [
             (post[name], seen) for name in post.nodes if name not in post.evidence and (seen := self[name])
         ]
-        figures = sum(1 if seen.mean is not None else max(len(one.states) - 1, 1) for one, seen in pairs)
-        compared = [compare(marginal, seen, figures) for marginal, seen in pairs]
-        return sorted(compared, key=lambda one: (one.differs is None, -one.departure))
+        return compare(pairs)
 
     def to_frame(self) -> pl.DataFrame:
         return frame_of(Comparison, self.comparisons)

@@ -10,7 +10,7 @@ import numpy as np
 
 from beliefnet.analysis.clashes import Clashes, Pair, Rarity, clashes, rarity
 from beliefnet.analysis.frames import frame_of
-from beliefnet.analysis.measures import NOISE, require_whole
+from beliefnet.analysis.measures import NOISE, as_likelihoods, require_whole
 from beliefnet.analysis.target import Lead, leads, without_each
 from beliefnet.display import Displayable
 from beliefnet.errors import EvidenceError
@@ -95,6 +95,21 @@ class Explanation(Displayable):
         """The distribution that each finding's node would show given all the other findings."""
         return self.posterior.given_others()
 
+    def without(self, name: str) -> Posterior:
+        """The query with this finding retracted.
+
+        Means and probabilities among the rest are solved afresh, whereas `support`, `expected` and `effects`
+        keep their λ. They keep it here too if the rest cannot be met by themselves.
+        """
+
+        def rest(evidence: Evidence) -> Posterior:
+            return Posterior(self.network, {n: f for n, f in evidence.items() if n != name}, [name])
+
+        try:
+            return rest(self.posterior.evidence)
+        except EvidenceError:
+            return rest(as_likelihoods(self.posterior))
+
     @cached_property
     def checks(self) -> list[Check]:
         """Each finding against the rest, the least supported first."""
@@ -151,7 +166,7 @@ class Explanation(Displayable):
             found.append(
                 Effect(name, shift, target.states[state], float(without[state]), float(change[state]), mean)
             )
-        return sorted(found, key=lambda effect: -effect.shift)
+        return sorted(found, key=lambda effect: (-abs(effect.mean_change or 0), -effect.shift))
 
     @cached_property
     def findings(self) -> pl.DataFrame:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _BINS = 40
 _FEW = 0.1
 _MANY_NODES = 5
+_THIN_TAILS = " Bins hide extremes that strike together, so the outer quantiles may be too mild."
 
 
 def document(answer: Answer) -> Document:
@@ -34,6 +35,7 @@ def document(answer: Answer) -> Document:
         blocks += _sum(answer, name, total)
     if answer.data:
         blocks += _check(answer, answer.data)
+    blocks.sort(key=lambda block: not isinstance(block, Verdict))
     for block in monitors(answer):
         blocks.append(replace(block, monitors=[_beside(one, seen.get(one.name)) for one in block.monitors]))
     return Document("Query", [*blocks, evidence_graph(answer)])
@@ -101,13 +103,13 @@ def _sum(answer: Answer, name: str, total: Sum) -> Iterator[Block]:
     if answer.data and (seen := answer.data.sum(total.terms)):
         lines["in the data"] = _statistics(seen)
     columns = {heading: [line[heading] for line in lines.values()] for heading in _statistics(total)}
-    places = 2 - int(np.floor(np.log10(prior.std or abs(prior.mean) or 1)))
+    binned = sum(bool(term.node.cuts and term.weight) for term in total.terms)
     yield Table(
         "",
         {name if name not in columns else "": list(lines), **columns},
-        dict.fromkeys(columns, f",.{max(places, 0)}f"),
+        dict.fromkeys(columns, wording.common_spec(prior.std or abs(prior.mean) or 1)),
         f"A sum over {count(len(total.terms), 'node')}. The network's mean and sd are exact; "
-        f"its quantiles come from {len(total.samples):,} sampled cases.",
+        f"its quantiles come from {len(total.samples):,} sampled cases." + _THIN_TAILS * (binned > 1),
     )
     low, high = np.quantile([one.samples for one in sums.values()], [0.001, 0.999])
     if low < high:
@@ -137,7 +139,7 @@ def _check(answer: Answer, check: DataCheck) -> Iterator[Block]:
             "differs": [line.differs for line in lines],
             "effective rows": [line.effective_rows for line in lines],
         }
-        note = f"The largest departures come first. A node with under {ENOUGH_ROWS} effective rows is not judged."
+        note = f"The largest departures come first. Under {ENOUGH_ROWS} effective rows, a node is not judged."
         yield Table("The network beside the rows", columns, {"effective rows": ",.0f"}, note, brief=5)
 
 

@@ -42,7 +42,9 @@ def document(result: Drivers) -> Document:
         study.network, [study.target, *(row["node"] for row in related)], shades, [study.target]
     )
     note = f"{graph.note} A darker node says more about {study.target}.".strip()
-    return Document(f"Drivers of {study.target}", [*blocks, replace(graph, note=note)])
+    return Document(
+        f"Drivers of {study.target}", [*blocks, replace(graph, note=note, observed_as="the target")]
+    )
 
 
 def record(result: Drivers) -> dict[str, Any]:
@@ -111,7 +113,7 @@ def _effect(result: Drivers, row: Row) -> str:
         other = next(label for label in study.network[name].states if label != state)
         move = f"Having {name} = {state} rather than {other}"
     change = _amount(result, step * row["total_effect"])
-    return f"{move} goes with {change} on {_outcome(result)}{interval}."
+    return f"{move} goes with a change of {change} in {_outcome(result)}{interval}."
 
 
 def _step(result: Drivers, name: str) -> float:
@@ -154,8 +156,8 @@ def _stability(result: Drivers, rows: list[Row]) -> Iterator[str]:
     elif len(rows) > TOP and least >= _FIRM:
         yield f"The top {TOP} each stay there in at least {least:.0%} of {resampled}, in varying order."
     else:
-        ranges = (f"{row['node']} ({_span(row['rank_low'], row['rank_high'])})" for row in leaders)
-        yield f"The ranking is not settled: in {resampled}, ranks vary for {listing(ranges)}."
+        ranges = (f"{row['node']} ranks {_span(row['rank_low'], row['rank_high'])}" for row in leaders)
+        yield f"The ranking is not settled: in {resampled}, {listing(ranges)}."
     if risers := [row["node"] for row in rows[TOP:] if (row["top_share"] or 0) >= _FIRM]:
         yield f"The rows themselves usually put {listing(risers)} in the top {TOP}."
 

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from beliefnet.model import Likelihood, Probabilities
+from beliefnet.model import Likelihood, Mean, Not, Probabilities
 from beliefnet.views import wording
 from beliefnet.views.blocks import Tone, Verdict
 from beliefnet.views.wording import bits, number, percent
 
 if TYPE_CHECKING:
     from beliefnet.analysis.explain import Check, Explanation
+    from beliefnet.inference.marginal import Marginal
+    from beliefnet.inference.posterior import Posterior
 
 _SLIGHT_BITS = 0.25
 _PLAUSIBLE = 0.2  # a resolving state less probable than this is no explanation
@@ -36,7 +39,7 @@ def verdict(result: Explanation, *, quick: bool = False) -> Verdict:
         sentences = [_overall(result), *_conflict(result, quick)]
     elif _stands_out(worst := result.checks[0], findings):
         headline, tone = f"The findings do not conflict overall, but {worst.node} stands out", "caution"
-        sentences = [_overall(result), _worst(result, worst)]
+        sentences = [_overall(result), _worst(result, result.without(worst.node))]
     elif tone == "consistent":
         headline = "The findings are consistent" + ", though only weakly related" * (
             slightly and findings == 2
@@ -53,17 +56,18 @@ def verdict(result: Explanation, *, quick: bool = False) -> Verdict:
 
 def named(result: Explanation, name: str) -> str:
     """A finding as a phrase that can stand anywhere in a sentence."""
-    finding = result.posterior.evidence[name]
-    if isinstance(finding, Likelihood | Probabilities):
-        return f"the {'likelihood' if isinstance(finding, Likelihood) else 'distribution'} given for {name}"
-    text = wording.describe(finding)
-    if text.startswith("is not "):
-        return f"{name} ≠ {text.removeprefix('is not ')}"
-    if text.startswith("is "):
-        return _is(name, text.removeprefix("is "))
-    return (
-        f"{name} with its {text.partition(',')[0].replace('mean ', 'mean at ').replace('at moved', 'moved')}"
-    )
+    match finding := result.posterior.evidence[name]:
+        case Likelihood():
+            return f"the likelihood on {name}"
+        case Probabilities():
+            return f"the distribution set for {name}"
+        case Mean(m=None):
+            return f"the move of {finding.change:+g} in {name}"
+        case Mean():
+            return f"the mean of {finding.m:g} for {name}"
+        case Not():
+            return f"{name} ≠ {wording.describe(finding).removeprefix('is not ')}"
+    return _is(name, wording.describe(finding).removeprefix("is "))
 
 
 def _is(name: str, state: str) -> str:
@@ -102,14 +106,14 @@ def _stands_out(check: Check, findings: int) -> bool:
 def _conflict(result: Explanation, quick: bool) -> Iterator[str]:
     checks = result.checks
     if len(checks) == 2:  # their supports are equal, so neither is more to blame
-        first, second = checks
-        yield f"On its own, {named(result, first.node)} {_expectation(result, second)}."
+        first, second = result.posterior.evidence
+        yield f"On its own, {named(result, first)} {_expectation(result, second, result.without(second))}."
     else:
-        rest = result.information_gain - checks[0].support
+        gain = (rest := result.without(checks[0].node)).information_gain
         after = {"conflict": "still conflict", "consistent": "be consistent", "neutral": "not conflict"}
         yield (
-            f"{_worst(result, checks[0])} "
-            f"Without it, the rest would {after[wording.tone_of(rest)]} ({bits(rest, signed=True)})."
+            f"{_worst(result, rest)} "
+            f"Without it, the rest would {after[wording.tone_of(gain)]} ({bits(gain, signed=True)})."
         )
         if not quick:
             yield from _pairs(result)
@@ -124,34 +128,43 @@ def _conflict(result: Explanation, quick: bool) -> Iterator[str]:
             yield f"A conflict this strong arises by chance in {percent(rarity.share)} of {sampled}."
 
 
-def _worst(result: Explanation, check: Check) -> str:
+def _worst(result: Explanation, rest: Posterior) -> str:
+    name, support = result.checks[0][:2]
     return (
-        f"The finding that fits least is {named(result, check.node)} "
-        f"(support {bits(check.support, signed=True)}): the others {_expectation(result, check)}."
+        f"The finding that fits least is {named(result, name)} (support {bits(support, signed=True)}): "
+        f"the others {_expectation(result, name, rest)}."
     )
 
 
-def _expectation(result: Explanation, check: Check) -> str:
-    """What the other findings would say of this one's node, as a clause that they are the subject of."""
-    name, is_sharp = check.node, _is_sharp(result, check.node)
-    marginal, weights = result.posterior[name], result.posterior.likelihoods[name]
-    if check.expected_mean is not None and not is_sharp:
-        return f"would put the mean of {name} at {number(check.expected_mean)}, not {number(marginal.mean)}"
-    if not is_sharp:
-        state = int(weights.argmax())
-        return (
-            f"would give {_is(name, marginal.states[state])}, which the finding favours, a probability of "
-            f"{percent(result.expected[name][state])}, against {percent(marginal.prior[state])} in general"
-        )
+def _expectation(result: Explanation, name: str, rest: Posterior) -> str:
+    """What the `rest` would say of a finding's node, as a clause that they are the subject of."""
+    shown, expected, weights = result.posterior[name], rest[name], result.posterior.likelihoods[name]
+    if not _is_sharp(result, name):
+        if expected.mean is not None:
+            return f"would put the mean of {name} at {_mean(expected)}, not {_mean(shown)}"
+        what = f"{_is(name, shown.states[weights.argmax()])}, which the finding favours,"
+        weights = np.eye(len(weights))[weights.argmax()]
+    else:
+        what = named(result, name) if len(result.checks) == 2 else "it"
+        if shown.node.cuts and isinstance(result.posterior.evidence[name], Real):
+            what = (
+                f"the range of {name} that holds {'it' if what == 'it' else result.posterior.evidence[name]}"
+            )
     drop = (
-        f"would give {named(result, name) if len(result.checks) == 2 else 'it'} a probability of "
-        f"{percent(check.probability_given_others)}, against {percent(check.probability)} in general"
+        f"would give {what} a probability of {percent(float(expected.probabilities @ weights))}, "
+        f"against {percent(float(shown.prior @ weights))} in general"
     )
-    if len(weights) == 2 or weights[marginal.states.index(check.expected_state)]:
+    usual = int(expected.probabilities.argmax())
+    if shown.node.cuts and expected.mean is not None:
+        return f"{drop}, and put the mean of {name} at {_mean(expected)}"
+    if len(weights) == 2 or weights[usual]:
         return drop
-    if marginal.node.cuts and check.expected_mean is not None:
-        return f"{drop}, and put the mean of {name} at {number(check.expected_mean)}"
-    return f"{drop}, and point to {_is(name, check.expected_state)} ({percent(check.expected_probability)})"
+    return f"{drop}, and point to {_is(name, shown.states[usual])} ({percent(expected.probabilities[usual])})"
+
+
+def _mean(marginal: Marginal, mean: float | None = None) -> str:
+    """To the digits that the node's spread makes worth reading."""
+    return wording.cell(marginal.mean if mean is None else mean, wording.common_spec(marginal.prior_std or 1))
 
 
 def _is_sharp(result: Explanation, name: str) -> bool:
@@ -185,6 +198,8 @@ def _resolution(result: Explanation) -> str:
     return (
         f"This may be an unusual case rather than a wrong entry: {state} would resolve the conflict, "
         f"and the findings raise its probability from {percent(best.prior)} to {percent(best.posterior)}."
+    ) + f" Observing {best.node} would help to tell." * (
+        not result.network[best.node].hidden and best.posterior < 0.99
     )
 
 
@@ -192,7 +207,7 @@ def _agreement(result: Explanation) -> str:
     worst, best = result.checks[0], result.checks[-1]
     if len(result.checks) == 2:
         return (
-            f"Each of {named(result, worst.node)} and {named(result, best.node)} makes the other more likely."
+            f"They are {named(result, worst.node)} and {named(result, best.node)}; each supports the other."
         )
     if wording.tone_of(worst.support) == "conflict":
         return (
@@ -219,7 +234,7 @@ def _movement(result: Explanation, name: str) -> str:
     marginal = result.posterior[name]
     if marginal.change is not None:
         way = "rises" if marginal.change > 0 else "falls"
-        return f"whose mean {way} from {number(marginal.prior_mean)} to {number(marginal.mean)}"
+        return f"whose mean {way} from {_mean(marginal, marginal.prior_mean)} to {_mean(marginal)}"
     state = int((marginal.probabilities - marginal.prior).round(12).argmax())
     return (
         f"where the probability of {marginal.states[state]} rises from {percent(marginal.prior[state])} "
@@ -234,10 +249,11 @@ def _target(result: Explanation, target: str) -> Iterator[str]:
     elif result.effects:
         yield f"The findings leave the target, {target}, where it was."
     if len(result.effects) > 1 and (most := result.effects[0]).shift >= _UNMOVED:
-        if most.mean_change is None or marginal.mean is None:
-            without = f"the probability of {most.state} would be {percent(most.without)}"
+        rest = result.without(most.node)[target]
+        if rest.mean is None:
+            without = f"the probability of {most.state} would be {percent(rest[most.state])}"
         else:
-            without = f"the mean would be {number(marginal.mean - most.mean_change)}"
+            without = f"the mean would be {_mean(rest)}"
         yield f"The finding that moves it most is {named(result, most.node)}: without that, {without}."
     if result.leads and (lead := result.leads[0]).share >= 0.001:
         yield (

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from beliefnet.analysis.measures import NOISE
+from beliefnet.model import Mean, Probabilities
 from beliefnet.views import wording
 from beliefnet.views.blocks import Bars, Block, Document, Monitors, Table
 from beliefnet.views.monitors import evidence_graph, measures, monitor, monitors
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from beliefnet.analysis.explain import Explanation
 
 _BARS = 12
+_FEW = 2
 _PAIRS_LISTED = 200
 _HYPOTHESIS_COLUMNS = {
     "node": "node",
@@ -74,6 +76,13 @@ def _columns(rows: Sequence[Any], headings: Mapping[str, str]) -> dict[str, list
     return {heading: cells for heading, cells in columns.items() if any(cell is not None for cell in cells)}
 
 
+def _kept(result: Explanation) -> str:
+    findings = result.posterior.evidence.values()
+    if len(findings) < 2 or not any(isinstance(finding, Mean | Probabilities) for finding in findings):
+        return ""
+    return " Means and distributions keep the pull that they have here, so retracting a finding may differ."
+
+
 def _findings(result: Explanation) -> Iterator[Block]:
     checks, evidence = result.checks, result.posterior.evidence
     columns: dict[str, list[Any]] = {
@@ -90,9 +99,16 @@ def _findings(result: Explanation) -> Iterator[Block]:
         "Each finding against the others",
         columns | _columns(checks, headings),
         {"support": "+.2f", "with probability": "%"},
-        "Support is the Information Gain that a finding adds: negative if the others speak against it.",
+        "Support is the Information Gain that a finding adds: negative if the others speak against it."
+        + _kept(result),
     )
-    if len(checks) > 2 and (pairs := result.clashes.pairs):
+    if len(checks) > _FEW:
+        lowest = checks[:_BARS]
+        title = "Support for each finding" if len(lowest) == len(checks) else "The least supported findings"
+        yield Bars(
+            title, [check.node for check in lowest], [round(check.support, 9) for check in lowest], "bits"
+        )
+    if len(checks) > _FEW and (pairs := result.clashes.pairs):
         notes = [f"The worst {_PAIRS_LISTED} of {len(pairs):,} are listed."] * (len(pairs) > _PAIRS_LISTED)
         if not result.clashes.complete:
             notes.append(
@@ -125,7 +141,8 @@ def _target(result: Explanation, target: str) -> Iterator[Block]:
             [effect.node for effect in effects],
             [round(100 * e.change, 6) if e.mean_change is None else e.mean_change for e in effects],
             "change in its mean" if by_mean else f"percentage points on {effects[0].state}",
-            note="Each is the difference that the finding makes once all the others are known.",
+            note="Each is the difference that the finding makes once all the others are known."
+            + _kept(result),
         )
     if leads := [lead for lead in result.leads if lead.mutual_information > NOISE]:
         yield Table(
@@ -137,7 +154,10 @@ def _target(result: Explanation, target: str) -> Iterator[Block]:
 
 
 def _hypotheses(result: Explanation) -> Table:
-    ranked = result.hypotheses.sort("bayes_factor", descending=True, nulls_last=True, maintain_order=True)
+    hidden = result.hypotheses["node"].is_in([node.name for node in result.network if node.hidden])
+    ranked = result.hypotheses.sort(
+        ~hidden, "bayes_factor", descending=True, nulls_last=True, maintain_order=True
+    )
     return Table(
         "Every unobserved state",
         ranked.rename(_HYPOTHESIS_COLUMNS).to_dict(as_series=False),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +24,6 @@ def document(result: Forces) -> Document:
     net, arcs = result.network, result.measured
     if not arcs:
         return Document("Forces", [Verdict("The network has no arcs", ["Its nodes are independent."])])
-    strongest = result.nodes.head(_BARS)
     graph = graph_around(
         net,
         [name for arc in arcs for name in (arc.parent, arc.child)],
@@ -42,7 +42,7 @@ def document(result: Forces) -> Document:
             "Arc Force is what the network would lose without the arc, in bits. Mutual information is what "
             "the two nodes say about each other on their own. An arrow need not be a cause.",
         ),
-        Bars("The strongest nodes", strongest["node"].to_list(), strongest["force"].to_list(), "bits"),
+        *_strongest(result),
         Table(
             "Nodes",
             node_columns,
@@ -62,6 +62,12 @@ def frame(result: Forces) -> pl.DataFrame:
     return result.arcs
 
 
+def _strongest(result: Forces) -> Iterator[Bars]:
+    for hidden, kind in ((False, "nodes"), (True, "hidden factors")):
+        if len(top := result.nodes.filter(hidden=hidden).head(_BARS)) > 1:
+            yield Bars(f"The strongest {kind}", top["node"].to_list(), top["force"].to_list(), "bits")
+
+
 def _shown(rows: pl.DataFrame) -> dict[str, list[Any]]:
     return {column.name: column.to_list() for column in rows if column.null_count() < rows.height}
 
@@ -73,7 +79,7 @@ def _verdict(result: Forces) -> Verdict:
     links = sum(hub["node"] in (arc.parent, arc.child) for arc in arcs)
     sentences = [
         f"It has a force of {wording.bits(first.force)}{correlation}.",
-        f"The most strongly connected node is {'the hidden factor ' * hub['hidden']}{hub['node']}, "
+        f"The most strongly connected node is {hub['node']}{' (hidden)' * hub['hidden']}, "
         f"with {wording.bits(hub['force'])} over {wording.count(links, 'arc')}.",
     ]
     direct = (arc for arc in arcs if not (net[arc.parent].hidden or net[arc.child].hidden))
