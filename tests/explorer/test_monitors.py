@@ -99,12 +99,20 @@ def test_impossible_evidence_gives_its_reason_in_place(explore):
     tab.shows({"either": "no"})
 
 
-def test_tiny_is_not_zero_and_each_kind_has_its_own_look(explore):
+def test_a_tiny_probability_is_not_zero(explore):
     rare = bn.Network([bn.Node("x", ["never", "hardly", "nearly always"], [0, 3e-9, 1 - 3e-9])])
     tab = explore(rare)
     assert tab.root.locator(".state .figure").all_inner_texts() == ["0%", "3e-7%", ">99.99%"]
     assert tab.state("x", "hardly").locator(".bar").bounding_box()["width"] >= 2
 
+    signs = [bn.Node(name, ["yes", "no"], [[1e-200, 1], [0.5, 0.5]], ["x"]) for name in "ab"]
+    tab = explore(bn.Network([bn.Node("x", ["yes", "no"], [0.5, 0.5]), *signs]))
+    tab.state("a", "yes").click()
+    tab.state("b", "yes").click()
+    tab.until(tab.state("x", "yes").locator(".figure").inner_text, "<1e-300%")
+
+
+def test_each_kind_of_finding_has_its_own_look(explore):
     q = [0.2, 0.3, 0.5]
     kinds = [1, bn.Not(1), bn.Likelihood(q), bn.Probabilities(q), bn.Mean(0.01)]
     evidence = dict(zip(["A0", "A1", "A2", "B0", "B1"], kinds, strict=True))
@@ -133,6 +141,8 @@ def test_probabilities_by_typing_dragging_and_locking(explore):
     tab.dialog.get_by_label(">0.01, percent").fill("60")
     tab.until(lambda: percents(tab), pytest.approx([*(40 * prior[:2] / prior[:2].sum()), 60], abs=0.01))
     tab.button("Lock >0.01").click()
+    tab.dialog.get_by_label("<=0.01, percent").fill("70")
+    assert not tab.dialog.locator("form").evaluate("form => form.checkValidity()")
     bar = tab.dialog.get_by_role("slider").first.bounding_box()
     tab.drag((bar["x"] + 20, bar["y"] + 9), (bar["x"] + 0.9 * bar["width"], bar["y"] + 9))
     tab.until(lambda: percents(tab), [40, 0, 60])

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from beliefnet.cli.console import say
+from beliefnet.cli.console import emit, say
 from beliefnet.cli.findings import parse_findings
 from beliefnet.cli.options import READING, Findings, Memory, Reading
 from beliefnet.model import Network
@@ -22,18 +22,14 @@ def explore(
     reading: Reading = READING,
 ) -> None:
     """Open live monitors in the browser: click a state, and watch everything move."""
-    from beliefnet import explorer
+    from beliefnet.explorer.core import Core
+    from beliefnet.explorer.server import serve
     from beliefnet.formats import load_scenarios
 
     net = _network(file, reading)
-    explorer.explore(
-        net,
-        parse_findings(net, findings),
-        scenarios=load_scenarios(scenarios, net) if scenarios else None,
-        title=Path(file.name.removesuffix(".gz")).stem if file else "Simulated market",
-        port=port,
-        browser=browser,
-    )
+    named = load_scenarios(scenarios, net) if scenarios else None
+    title = Path(file.name.removesuffix(".gz")).stem if file else "Simulated market"
+    serve(Core(net, parse_findings(net, findings), named, title), port, browser, emit)
 
 
 def _network(file: Path | None, reading: Reading) -> Network:

@@ -65,10 +65,8 @@ class Core:
             case {"type": "summary", "evidence": pairs}:
                 said = verdict(explain(self.net, evidence_from(pairs)), quick=True)
                 return {"headline": said.headline, "sentences": list(said.sentences)}
-            case {"type": "neighbourhood", "node": str(name), **rest} if isinstance(
-                rest.get("depth", 1), int
-            ):
-                return self._drawing.around(name, rest.get("depth"))
+            case {"type": "neighbourhood", "node": str(name), "depth": int() | None as depth}:
+                return self._drawing.around(name, depth)
             case {"type": "report", "evidence": pairs}:
                 return {"text": views.to_html(explain(self.net, evidence_from(pairs)))}
             case {"type": "network", "placed": list(placed)}:

@@ -4,8 +4,10 @@ import json
 import secrets
 import socket
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
 
 import uvicorn
@@ -29,9 +31,21 @@ _HEADERS = [
 ]
 
 
+def serve(core: Core, port: int, browser: bool, announce: Callable[[str], None]) -> None:
+    """Serve the page until Ctrl-C."""
+    with suppress(KeyboardInterrupt), serving(core, port) as address:
+        announce(f"The explorer is at {address}\nPress Ctrl-C to stop it.")
+        if browser:
+            webbrowser.open(address)
+        while True:
+            time.sleep(3600)
+
+
 @contextmanager
 def serving(core: Core, port: int = 0) -> Iterator[str]:
     """Serve the page in the background while the block runs. Yields its address, which holds the token."""
+    if not isinstance(port, int) or not 0 <= port <= 65535:
+        raise BeliefnetError(f"A port is a whole number from 0 to 65535, not {port!r}.")
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:

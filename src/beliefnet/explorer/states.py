@@ -14,6 +14,8 @@ from beliefnet.views import wording
 
 Json = dict[str, Any]
 
+_TINIEST = 1e-305  # stands for any smaller probability but zero
+
 
 class States:
     """Every node is answered at once, as arrays, so that the page can show any of them without asking."""
@@ -28,8 +30,9 @@ class States:
         starts, gain = post.layout.starts[:-1], post.information_gain
         means = np.add.reduceat(post.flat * self._values, starts)
         spreads = (self._values - np.repeat(means, post.layout.cards)) ** 2 + self._variances
+        possible = np.isfinite(post.flat_bayes_factors)
         arrays = {
-            "probabilities": post.flat,
+            "probabilities": np.maximum(post.flat, possible * _TINIEST),
             "bayes_factors": post.flat_bayes_factors,
             "local_consistencies": post.flat_bayes_factors + gain,
             "means": means,
@@ -86,6 +89,7 @@ def _settings(post: Posterior, name: str, finding: Finding) -> Json:
                 q = tuple(np.bincount(list(map(node.index, q)), list(q.values()), len(node.states)))
             return {"kind": "probabilities", "held": fixed, "shares": [share / sum(q) for share in q]}
         case Mean(m=target, method=method, fix=fix):
+            target = post[name].mean if target is None else target
             return {"kind": "mean", "held": fix is not None, "target": target, "method": method, "fix": fix}
     return {"kind": "state"}
 

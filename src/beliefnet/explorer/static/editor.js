@@ -54,13 +54,13 @@ const Explained = (choice) => html`
   <div class="explained"><${Choice} ...${choice} /><small>${choice.options.find(([value]) => value === choice.value)[2]}</small></div>
 `;
 
-const Slider = ({ label, share, onShare, disabled, children }) => html`
+const Slider = ({ label, share, onShare, most = 1, disabled, children }) => html`
   <div class="slider">
     <span class="label" title=${label}>${label}</span>
     <input type="range" min="0" max="100" aria-label=${label} value=${100 * share} disabled=${disabled}
       style=${{ "--share": `${100 * share}%` }}
       onInput=${({ target }) => onShare(target.valueAsNumber / 100)} />
-    <${NumberField} aria-label=${`${label}, percent`} min="0" max="100" disabled=${disabled}
+    <${NumberField} aria-label=${`${label}, percent`} min="0" max=${Math.ceil(1e4 * most - 1e-6) / 100} disabled=${disabled}
       text=${String(Number((100 * share).toPrecision(4)))}
       onNumber=${(number) => Number.isFinite(number) && onShare(Math.min(1, Math.max(0, number / 100)))} />
     <span class="muted">%</span>
@@ -72,13 +72,14 @@ function ProbabilitiesForm({ session, node, present, current }) {
   const [shares, setShares] = useState(present?.shares ?? current);
   const [locked, setLocked] = useState(current.map((probability) => probability === 0));
   const [held, setHeld] = useState(present?.held ?? false);
+  const free = shares.filter((_, state) => !locked[state]);
   return html`
     <${Form} session=${session} node=${node} finding=${{ probabilities: shares, fixed: held }}>
       <p class="muted">Drag or type what the node should show. The unlocked bars keep the sum at 100%.</p>
       <div class="sliders">
         ${node.states.map(
           (label, state) => html`
-            <${Slider} label=${label} share=${shares[state]} disabled=${locked[state]}
+            <${Slider} label=${label} share=${shares[state]} most=${sum(free)} disabled=${locked[state] || free.length === 1}
               onShare=${(share) => setShares([...rebalanced(shares, locked, current, state, share)])}>
               <${IconButton} icon=${locked[state] ? "lock" : "unlock"} label=${`Lock ${label}`} aria-pressed=${locked[state]}
                 onClick=${() => setLocked(locked.with(state, !locked[state]))} />

@@ -6,7 +6,8 @@ const minus = (text) => text.replace(/^-/, "−");
 export function percent(probability) {
   const share = 100 * probability;
   if (share === 0) return "0%";
-  if (share >= 100) return "100%";
+  if (share < 1e-300) return "<1e-300%";
+  if (share > 100 - 1e-13) return "100%";
   if (share > 99.99) return ">99.99%";
   return `${share < 0.01 ? share.toExponential(0) : share.toFixed(2)}%`;
 }

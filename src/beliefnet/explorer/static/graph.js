@@ -8,7 +8,7 @@ import { html, IconButton } from "./ui.js";
 
 const COLOURS = ["panel", "ink", "arc", "accent", "still", "dot", "bar", "up", "down", "finding", "glyph"];
 
-function isolate(session, node, depth) {
+function isolate(session, node, depth = null) {
   session.attempt("findings", async () => {
     session.set({ around: await session.ask({ type: "neighbourhood", node: node.name, depth }) });
   });

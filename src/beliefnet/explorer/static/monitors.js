@@ -88,9 +88,9 @@ function Reference({ session }) {
 }
 
 /** The names of the monitors on show: the chosen ones with recent findings, and the rest. */
-export function monitored({ chosen, slots, answer }) {
-  const found = [...answer.findings.keys()].slice(-RECENT_FINDINGS).filter((name) => !slots.includes(name));
-  return [[...new Set([...chosen, ...found])], slots.filter((name) => !chosen.includes(name))];
+export function monitored({ chosen, slots, answer, touched }) {
+  const recent = [...[...answer.findings.keys()].slice(-RECENT_FINDINGS), touched].filter((name) => name && !slots.includes(name));
+  return [[...new Set([...chosen, ...recent.sort()])], slots.filter((name) => !chosen.includes(name))];
 }
 
 /** Keeps the monitor in use under the pointer, while those above it come and go. */

@@ -45,7 +45,10 @@ function Comparison({ session }) {
     session.attempt(AT, async () => setSaved(await Promise.all(scenarios.map(async ([name, evidence]) => [name, evidence, await session.answer(evidence)]))));
   }, [scenarios]);
   const answers = [now, ...saved.map(([, , answer]) => answer)];
-  const remove = (name) => session.apply(AT, (state) => ({ scenarios: state.scenarios.filter(([other]) => other !== name) }));
+  const remove = (name) => session.apply(AT, (state) => ({
+    scenarios: state.scenarios.filter(([other]) => other !== name),
+    reference: state.reference === `scenario:${name}` ? "prior" : state.reference,
+  }));
   const listed = ({ findings }) => [...findings.values()].map(({ node, text }) => html`<div><b>${node}</b> ${text}</div>`);
   return html`
     <div class="scroll">

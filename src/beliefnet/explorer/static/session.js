@@ -35,7 +35,7 @@ export class Session {
       scenarios: network.scenarios, // [name, evidence] pairs
       chosen: network.nodes.length <= SLOTS ? [...named.keys()] : [],
       slots: [], // names of the monitors that moved most, in the order shown
-      touched: null, // the name of the node last acted on
+      touched: null, // the name of the monitor last acted on
       placed: [], // [name, [x, y]] for each node that was dragged
       reference: "prior", // what the markers show: "prior", "previous" or "scenario:NAME"
       tab: "monitors",
@@ -51,7 +51,7 @@ export class Session {
 
   async start() {
     this.prior = await this.answer([]);
-    this.set({ ...(await this.#answered(this.state)), evidence: this.state.evidence });
+    this.set(await this.#answered(this.state));
   }
 
   set(changes) {
@@ -102,7 +102,8 @@ export class Session {
     return this.apply(at, ({ evidence, past }) => {
       const next = edit(evidence);
       if (same(next, evidence)) return also;
-      return { evidence: next, past: [...past, evidence].slice(-HISTORY), future: [], touched: node?.name ?? null, ...also };
+      const touched = at.startsWith("monitor:") ? node.name : null;
+      return { evidence: next, past: [...past, evidence].slice(-HISTORY), future: [], touched, ...also };
     });
   }
 
@@ -173,13 +174,12 @@ export class Session {
   #slots({ slots, chosen, touched }, { moved, findings }) {
     const shown = slots.filter((name) => !chosen.includes(name));
     const stays = (name) => name === touched || findings.has(name);
-    const held = shown.filter(stays);
     const weight = (node) => (findings.size ? moved[node.index] : node.force);
     const ranked = this.network.nodes
-      .filter(({ name }) => !chosen.includes(name) && !findings.has(name) && !held.includes(name))
+      .filter(({ name }) => !chosen.includes(name) && !stays(name))
       .map((node) => ({ name: node.name, weight: weight(node), group: weight(node) > NOTICEABLE ? Number(node.hidden) : 2 }))
       .sort((one, other) => one.group - other.group || other.weight - one.weight);
-    const length = Math.max(SLOTS, held.length + SLOTS / 2, shown.findLastIndex(stays) + 1);
+    const length = Math.max(SLOTS, shown.filter(stays).length + SLOTS / 2, shown.findLastIndex(stays) + 1);
     return Array.from({ length }, (_, slot) => (stays(shown[slot]) ? shown[slot] : ranked.shift()?.name)).filter(Boolean);
   }
 }

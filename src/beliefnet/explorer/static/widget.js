@@ -44,7 +44,9 @@ async function render({ model, el }) {
     keys: root,
     dark: () => document.body.dataset.jpThemeLight === "false" || document.body.classList.contains("vscode-dark"),
   });
-  model.on("change:_evidence", () => session?.enter(() => model.get("_evidence"), { at: "findings" }));
+  const follow = () => session?.enter(() => model.get("_evidence"), { at: "findings" });
+  model.on("change:_evidence", follow);
+  follow(); // a later cell may have run while this one was opening
 }
 
 export default { render };
