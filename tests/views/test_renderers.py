@@ -68,6 +68,12 @@ def test_a_table_fits_the_terminal_without_cutting_numbers():
     assert "123,456,789" in lines[1]
 
 
+def test_figures_given_as_text_sort_as_numbers():
+    table = blocks.Table("", {"figure": ["+1,250.5", "<0.1%", "-∞", ""], "bin": ["<=5", "6..7", "8", ">8"]})
+    tree = html.fromstring(views.to_html(blocks.Document("", [table])))
+    assert tree.xpath("//td/@data-key") == ["+1250.5", "0.1", "-Infinity", ""]
+
+
 def test_a_monitor_draws_bars_and_ticks_to_scale():
     shapes = charts.draw_monitor(
         blocks.Monitor("n", ["a", "b", "c"], [0.25, 0.75, 0], [0.5, 0.4, 0.1])

@@ -40,7 +40,7 @@ def emit(text: str) -> None:
     print(text, flush=True)
 
 
-def show(result: object, full: bool = False) -> None:
+def show(result: object, full: bool = False, hint: str = "") -> None:
     """Print the report of a result, or a document."""
     terminal = sys.stdout.isatty()
     colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
@@ -50,7 +50,7 @@ def show(result: object, full: bool = False) -> None:
         replace(block, sentences=list(map(with_flags, block.sentences))) if isinstance(block, Text) else block
         for block in document.blocks
     ]
-    emit(views.to_text(replace(document, blocks=blocks), full=full, colour=colour, width=width))
+    emit(views.to_text(replace(document, blocks=blocks), full=full, colour=colour, width=width, hint=hint))
 
 
 def with_flags(advice: str) -> str:

@@ -55,7 +55,7 @@ class Output:
         if self.json:
             console.emit(views.to_json(result))
         else:
-            console.show(result, self.all)
+            console.show(result, self.all, hint=" (see --all)")
 
     def deliver(self, result: object) -> None:
         """Write a result's report, if a file was named, and print it."""

@@ -19,11 +19,13 @@ def to_document(result: object) -> Document:
     return result if isinstance(result, Document) else report_for(result).document(result)
 
 
-def to_text(result: object, *, full: bool = False, colour: bool = False, width: int = 100) -> str:
+def to_text(
+    result: object, *, full: bool = False, colour: bool = False, width: int = 100, hint: str = ""
+) -> str:
     """The report for a terminal. `full` shows every monitor and every row."""
     from beliefnet.views.terminal import Terminal
 
-    return Terminal(width, colour, full).render(to_document(result))
+    return Terminal(width, colour, full, hint).render(to_document(result))
 
 
 def to_html(result: object) -> str:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from numbers import Real
 from typing import Any, Literal
 
 Tone = Literal["neutral", "consistent", "conflict", "caution"]
+
+_FIGURE = re.compile(r"(?:[-+]?(?:[0-9][0-9,]{0,15}(?:\.[0-9]{1,15})?%?|∞)|<0\.1%|>99\.9%)?")
+_ROWS_JUDGED = 5000  # as many as a page shows
 
 
 @dataclass(frozen=True)
@@ -88,13 +93,17 @@ class Table:
 
     @property
     def numeric(self) -> set[str]:
-        """The headings of the columns that hold only numbers and gaps."""
+        """The headings of the columns that hold only figures, formatted or not, and gaps."""
 
-        def is_number(kind: type) -> bool:
-            return kind is not bool and issubclass(kind, Real | None)
+        def is_figure(value: object) -> bool:
+            if isinstance(value, str):
+                return bool(_FIGURE.fullmatch(value))
+            return isinstance(value, float | Real | None) and not isinstance(value, bool)
 
         return {
-            heading for heading, column in self.columns.items() if all(map(is_number, set(map(type, column))))
+            heading
+            for heading, column in self.columns.items()
+            if all(map(is_figure, islice(column, _ROWS_JUDGED)))
         }
 
 

@@ -153,7 +153,8 @@ def _bars(bars: Bars, width: float) -> Drawing:
 
 def _histogram(histogram: Histogram, width: float) -> Drawing:
     shares = [share for series in histogram.series.values() for share in series]
-    drawing, x, y = _plot(width, list(histogram.series), histogram.edges, [0, *shares], histogram.unit, None)
+    names = list(histogram.series) if len(histogram.series) > 1 else []
+    drawing, x, y = _plot(width, names, histogram.edges, [0, *shares], histogram.unit, None)
     outlines: list[Line] = []
     for colour, series in zip(cycle(SERIES), histogram.series.values()):
         steps = zip(pairwise(histogram.edges), series, strict=True)

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import math
+import re
 from functools import cache
 from typing import Any
 
@@ -53,7 +54,8 @@ def _tidy(value: Any) -> Any:
     return value if hasattr(value, "__html__") or not isinstance(value, str) else wording.printable(value)
 
 
-def _sort_key(value: float | None) -> str:
-    if value is None or math.isnan(value):
-        return ""
-    return f"{value:.12g}".replace("inf", "Infinity")
+def _sort_key(value: float | str | None) -> str:
+    """A figure as a script reads it."""
+    if isinstance(value, str):
+        return re.sub("[,%<>]", "", value).replace("∞", "Infinity")
+    return "" if value is None or math.isnan(value) else f"{value:.15g}".replace("inf", "Infinity")

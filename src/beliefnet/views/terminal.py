@@ -24,6 +24,7 @@ class Terminal:
     width: int = 100
     colour: bool = False
     full: bool = False
+    hint: str = ""  # how to see what was left out
 
     def render(self, document: blocks.Document) -> str:
         parts = [list(self._prose(document.title, BOLD))]
@@ -75,7 +76,7 @@ class Terminal:
 
     def _rest(self, left_out: int, noun: str) -> Iterator[str]:
         if left_out > 0:
-            yield self._paint(f"{_GAP}… and {wording.count(left_out, f'more {noun}')}", DIM)
+            yield self._paint(f"{_GAP}… and {wording.count(left_out, f'more {noun}')}{self.hint}", DIM)
 
     def _facts(self, block: blocks.Facts) -> Iterator[str]:
         for label, value in zip(_column(block.items), block.items.values(), strict=True):
