@@ -13,7 +13,7 @@ from beliefnet.learning.cases import Cases
 from beliefnet.learning.options import amount, checked_seed
 from beliefnet.learning.parameters import LIGHT, Model, converge, estimator
 from beliefnet.model import Network
-from beliefnet.tables.nodes import _row_weights as row_weights
+from beliefnet.tables import row_weights
 from beliefnet.tables.spelling import counted, listing
 
 _STRANGERS = 0.05  # the share of a column's cells that may name no state
@@ -42,7 +42,7 @@ def fit(
     whole = tables.read(table, **options)
     encoded = tables.encode(net, whole)
     notes = _check_columns(net, encoded)
-    cases = Cases.of(net.nodes, encoded.codes, row_weights(weights, whole.fields, len(whole)))
+    cases = Cases.of(net.nodes, encoded.codes, row_weights(weights, whole))
     parents = [tuple(map(net.index, node.parents)) for node in net]
     hidden = sum(node.hidden for node in net)
     model = Model.counted(cases, parents, estimator(cases, LIGHT))

@@ -1,5 +1,6 @@
 """Tables in, state numbers out: reading, binning, encoding and writing."""
 
+from beliefnet.tables.choices import row_weights
 from beliefnet.tables.encoder import Encoded, encode
 from beliefnet.tables.frames import like
 from beliefnet.tables.nodes import Discretised, discretise
@@ -19,5 +20,6 @@ __all__ = [
     "like",
     "read",
     "read_batches",
+    "row_weights",
     "writing",
 ]

@@ -13,6 +13,8 @@ from beliefnet.tables.options import Binning
 
 _TAIL = 0.025  # k-means would spend whole bins on the few rows beyond
 _SPIKE = 0.4  # the share of rows at which a single value gets a bin of its own
+_SMALL_RANGE = 128
+_CACHED = 32_768
 _SCALE = 12  # up to this many distinct values may be a rating scale, whose ends are no outliers
 _MOST_PLACES = 32_768  # where a k-means cut may fall, in a column with more distinct values than that
 
@@ -31,9 +33,14 @@ class Spread:
 
     @classmethod
     def of(cls, numbers: Array, weights: Floats | None = None) -> "Spread":
+        if numbers.dtype.kind in "iu" and int(numbers.max()) - int(numbers.min()) < _SMALL_RANGE:
+            low = numbers.min()
+            totals = np.bincount((numbers - low).astype(np.intp, copy=False), weights)
+            steps = totals.nonzero()[0]
+            return cls(np.add(steps, low, dtype=float), totals[steps].astype(float))
         if weights is None:
             ranked = np.sort(numbers).astype(float, copy=False)
-            ranked = ranked[np.searchsorted(ranked, -np.inf, "right") : np.searchsorted(ranked, np.inf)]
+            ranked = ranked[ranked.searchsorted(-np.inf, "right") : ranked.searchsorted(np.inf)]
             starts = np.flatnonzero(np.concatenate(([True], ranked[1:] != ranked[:-1], [True])))
             if not len(ranked):
                 return cls(ranked, ranked)
@@ -51,7 +58,8 @@ class Spread:
     def positions(self, *shares: float) -> list[int]:
         """Where each share of the weight is reached."""
         running = self.weights.cumsum()
-        return [min(int(at), len(self) - 1) for at in running.searchsorted(np.array(shares) * running[-1])]
+        total = float(running[-1])
+        return list(running.searchsorted([share * total for share in shares]).tolist())
 
     def spike(self, bins: int) -> int | None:
         """The position of a value so common that it would swamp a bin, as zero does among amounts."""
@@ -71,15 +79,16 @@ class Spread:
         return float(self.values[low]), float(self.values[high])
 
 
-def find_cuts(spread: Spread, bins: int, method: Binning) -> list[float]:
-    """At most `bins` - 1 rising cuts."""
+def find_cuts(spread: Spread, bins: int, method: Binning) -> tuple[list[float], float | None]:
+    """At most `bins` - 1 rising cuts, and the value that was given a bin of its own, if one was."""
     values = spread.values
     if method == "width":
         low, high = float(values[0]), float(values[-1])
         edges = (low * (1 - step / bins) + high * step / bins for step in range(1, bins))
-        return sorted({float(f"{edge:.15g}") for edge in edges}) if low < high else []
+        return sorted({float(f"{edge:.15g}") for edge in edges}) if low < high else [], None
     spike = spread.spike(bins) if len(spread) > bins else None
     if spike is None or (bins == 2 and 0 < spike < len(spread) - 1):
+        spike = None
         starts = _starts(spread, bins, method)
     else:
         below, above = spread[:spike], spread[spike + 1 :]
@@ -99,7 +108,7 @@ def find_cuts(spread: Spread, bins: int, method: Binning) -> list[float]:
             cuts.append(high - 1 if start == spike else float(math.floor(_roundest(low, high - 1))))
         else:
             cuts.append(_roundest(low, high))
-    return cuts
+    return cuts, None if spike is None else float(values[spike])
 
 
 def is_whole(values: Floats) -> bool:
@@ -159,54 +168,51 @@ def _roundest(low: float, high: float) -> float:
     return low
 
 
-def bin_codes(numbers: Array, cuts: Sequence[float]) -> Codes:
-    """The bin of each number. Bins are closed on the right."""
+def bin_codes(numbers: Array, cuts: Sequence[float], out: Codes) -> None:
+    """Write the bin of each number into `out`. Bins are closed on the right."""
     edges = np.array(cuts, float)
     if len(edges) > 32:
-        codes = edges.searchsorted(numbers).astype(np.int16)
-    else:  # a few passes that vectorise beat one binary search
-        small = np.zeros(len(numbers), np.int8)
-        for edge in edges:
-            small += (numbers > edge).view(np.int8)
-        codes = small.astype(np.int16)
+        out[:] = edges.searchsorted(numbers)
+    else:  # a few passes that vectorise, over as much as the cache holds, beat one binary search
+        for start in range(0, len(numbers), _CACHED):
+            some = numbers[start : start + _CACHED].astype(float, copy=False)
+            out[start : start + _CACHED] = (some > edges[:, None]).view(np.int8).sum(axis=0, dtype=np.int8)
     if numbers.dtype.kind == "f":
-        codes[np.isnan(numbers)] = GAP
-    return codes
+        out[np.isnan(numbers)] = GAP
 
 
-def bin_moments(spread: Spread, cuts: Sequence[float]) -> tuple[list[float], list[float]]:
-    """The mean and the variance of the rows in each bin. An empty bin stands at its middle, or its one edge."""
-    ends = [0, *spread.values.searchsorted(cuts, "right").tolist(), len(spread)]
-    means, variances = [], []
+def bin_contents(spread: Spread, cuts: Sequence[float]) -> tuple[Floats, Floats, Floats]:
+    """Each bin's weight, mean and variance. An empty bin stands at its middle, or at its one edge."""
+    ends = np.array([0, *spread.values.searchsorted(cuts, "right").tolist(), len(spread)])
+    sizes = ends[1:] - ends[:-1]
+    filled = sizes > 0
+    starts, sizes = ends[:-1][filled], sizes[filled]
+    edges = np.array([cuts[0], *cuts, cuts[-1]] if cuts else [0, 0]) / 2
+    weights, means, variances = np.zeros(len(filled)), edges[:-1] + edges[1:], np.zeros(len(filled))
+    weights[filled] = np.add.reduceat(spread.weights, starts)
+    shares = spread.weights / weights[filled].repeat(sizes)
+    means[filled] = np.add.reduceat(shares * spread.values, starts)
     with np.errstate(over="ignore"):
-        for position, (start, end) in enumerate(pairwise(ends)):
-            if start == end:
-                edges = cuts[max(position - 1, 0) : position + 1]
-                mean, variance = sum(edges) / len(edges), 0.0
-            else:
-                values, weights = spread.values[start:end], spread.weights[start:end]
-                shares = weights / weights.sum()
-                mean = float((shares * values).sum())
-                variance = float((shares * (values - mean) ** 2).sum())
-            means.append(mean)
-            variances.append(min(variance, 1e308))
-    return means, variances
+        squares = shares * np.square(spread.values - means[filled].repeat(sizes))
+        variances[filled] = np.minimum(np.add.reduceat(squares, starts), 1e308)
+    return weights, means, variances
 
 
-def bin_labels(cuts: Sequence[float], whole: bool, exact: bool) -> list[str]:
+def bin_labels(cuts: Sequence[float], spread: Spread, exact: bool) -> list[str]:
     """`<=a`, `a..b`, ..., `>z`. Bins of whole numbers name the first and last that they hold."""
     if not cuts:
         return ["all"]
-    whole = whole and all(cut.is_integer() for cut in cuts)
-    shown = [_digits(cut, 17) for cut in cuts] if whole or exact else _rounded(cuts)
+    whole = all(cut.is_integer() for cut in cuts) and is_whole(spread.values)
+    shown = [_digits(cut, 17) for cut in cuts] if whole or exact else _rounded(cuts, spread)
     lows = [_digits(cut + 1, 17) for cut in cuts] if whole else shown
     middles = [high if low == high else f"{low}..{high}" for low, high in zip(lows, shown[1:], strict=False)]
     return [f"<={shown[0]}", *middles, f">{shown[-1]}"]
 
 
-def _rounded(cuts: Sequence[float]) -> list[str]:
+def _rounded(cuts: Sequence[float], spread: Spread) -> list[str]:
     """Three digits, or as many as keep each cut well within its distance from the next."""
-    room = min((high - low for low, high in pairwise(cuts)), default=math.inf) / 20
+    edges = cuts if len(cuts) > 1 else spread.values[spread.positions(0.25, 0.75)].tolist()
+    room = min(high - low for low, high in pairwise(edges)) / 20
     return [
         next(text for digits in range(3, 18) if abs(float(text := _digits(cut, digits)) - cut) <= room)
         for cut in cuts

@@ -9,16 +9,19 @@ _DAYS = [
     *(f"{start} {year}" for year in ("%y", "%Y") for start in ("%d %m", "%m %d", "%d %B", "%B %d")),
     *("%Y %m %d", "%Y %B %d", "%d%b%Y", "%Y %m", "%B %y", "%B %Y"),
 ]
-_CLOCK = r"(?i)[ ,T]*(\d{1,2})[:.](\d{2})(?:[:.](\d{2}(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|([+-]\d{2}):?(\d{2})?)?$"
+_CLOCK = (
+    r"(?i)[ ,T]*(\d{1,2})[:.](\d{2})(?:[:.](\d{2}(?:\.\d+)?))? ?([ap]m)?"
+    r" ?(?:z|utc|gmt|([+-]\d{2}):?(\d{2})?)?$"
+)
 
 
 def readings(cells: pl.Series) -> list[pl.Series]:
-    """Each distinct way to read all of `cells` as dates. There are two if the day and month could be swapped."""
+    """Each distinct way to read all of `cells` as dates: two, if the day and the month could be swapped."""
     if cells.dtype != pl.String:
         return [cells]
-    timed = cells.str.contains(":") | cells.str.contains(r"(?:^| )\d\d\.\d\d\.\d\d$") & (
-        cells.str.contains(" ") | cells.str.contains(r"\.00\.|\.00$").any()
-    )
+    # 18.00.00 is a time and 18.01.24 a day: no day or month is 00.
+    dotted = cells.str.contains(r"^\d\d\.00\.\d\d$|^00\.\d\d\.\d\d$").any()
+    timed = cells.str.contains(r":|\d \d\d\.\d\d\.\d\d$") | dotted
     clock = pl.select(pl.when(timed).then(cells)).to_series().str.extract_groups(_CLOCK).struct.unnest()
     days = cells.str.replace(_CLOCK, "").zip_with(timed, cells)
     days = (

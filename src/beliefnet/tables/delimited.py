@@ -103,8 +103,8 @@ class Delimited:
 
     def _is_regular(self, chunk: str) -> bool:
         """Whether every quote opens or closes a whole cell, which is all that polars parses rightly."""
-        if '"' not in chunk:
-            return True
+        if '"' not in chunk or self.separator == " ":
+            return self.separator != " "  # a run of spaces is one separator
         ends = f"\\x{ord(self.separator):02x}\\n"
         cell = f'(?:"(?:[^"]|"")*"|[^"{ends}]*)'
         return bool(pl.Series([chunk]).str.contains(f"^{cell}(?:[{ends}]{cell})*$").item())
@@ -162,7 +162,7 @@ def _find_separator(top: str) -> str:
     from clevercsv import Detector
 
     sample = top[: top.rfind("\n", 0, _SEPARATOR_SAMPLE) + 1 or _SEPARATOR_SAMPLE]
-    dialect = Detector().detect(sample or "\n", delimiters=[",", ";", "\t", "|"])
+    dialect = Detector().detect(sample.replace("\0", "") or "\n", delimiters=[",", ";", "\t", "|"])
     if dialect is None:
         raise DataError("Its separator is not clear. Name it, as in separator=';'.")
     return dialect.delimiter or _NO_SEPARATOR

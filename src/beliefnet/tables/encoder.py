@@ -19,7 +19,7 @@ from beliefnet.tables.field import Field
 from beliefnet.tables.kinds import blank
 from beliefnet.tables.options import ReadOptions
 from beliefnet.tables.reader import read
-from beliefnet.tables.spelling import Sort, fold, fold_name, listing, number_label
+from beliefnet.tables.spelling import Sort, classify, fold, fold_name, listing, number_label
 from beliefnet.tables.table import Table
 
 _UNSEEN = -2
@@ -116,7 +116,7 @@ def _fill(node: Node, column: Field, codes: Codes) -> pl.DataFrame | None:
     if column.kind == "other":
         raise DataError(f"The cells of column {column.name!r} are neither numbers nor text.")
     if node.cuts is not None and column.kind == "number":
-        codes[:] = bin_codes(column.numbers(), node.cuts)
+        bin_codes(column.numbers(), node.cuts, codes)
         if column.codes is None:
             return None
         lookup = _lookup(node, column)
@@ -139,7 +139,7 @@ def _lookup(node: Node, column: Field) -> Codes:
     found = [exact.get(text, _UNSEEN) for text in texts]
     if _UNSEEN in found:
         loose = _spellings(node, exact)
-        numbers = column.words.numbers(column.decimal).tolist()
+        numbers = column.words.numbers().tolist()
         numeric = node.values is not None or column.kind == "number"
         gaps = (column.words.sort <= Sort.MARKER) if numeric else column.gaps()
         for at in [at for at, state in enumerate(found) if state == _UNSEEN]:
@@ -151,6 +151,16 @@ def _lookup(node: Node, column: Field) -> Codes:
                 found[at] = node.index(numbers[at])
             else:
                 found[at] = loose.get(fold(texts[at]), loose.get(number_label(numbers[at]), _UNSEEN))
+        if node.cuts is None and any(found[at] == _UNSEEN for at in np.flatnonzero(~np.isnan(numbers))):
+            # A label such as 5% or 1,000 is read as a number where its column has no other words.
+            spelled = classify(pl.Series(node.states)).numbers().tolist()
+            by_number = {
+                number_label(number): state for state, number in enumerate(spelled) if number == number
+            }
+            found = [
+                by_number.get(number_label(number), state) if state == _UNSEEN else state
+                for state, number in zip(found, numbers, strict=True)
+            ]
     return np.array([*found, GAP], np.int16)
 
 

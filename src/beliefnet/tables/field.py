@@ -1,6 +1,6 @@
 """One column in memory: its numbers as numbers, and each distinct word only once."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +13,8 @@ from beliefnet.tables.spelling import Sort, Words, classify, fold, number_label
 Array = NDArray[Any]
 Kind = Literal["number", "text", "date", "other"]
 
+Declared = Literal["categories", "ordered"] | None
+
 NO_WORDS = Words(np.empty(0, object), np.empty(0, np.uint8), np.empty(0), np.empty(0))
 _SMALL_RANGE = 128
 
@@ -23,7 +25,7 @@ class Field:
 
     A field of numbers keeps its few words, such as `NA`, because a node may have a state of that name.
     `declared` is set for categories that the source itself declares. `markers` are the words that mean a gap
-    here besides the usual ones, and `decimal` is the mark that settles a number such as 1,234.
+    here besides the usual ones.
     """
 
     name: str
@@ -31,11 +33,10 @@ class Field:
     series: pl.Series | None = None
     codes: Array | None = None
     words: Words = NO_WORDS
-    declared: Literal["categories", "ordered"] | None = None
+    declared: Declared = None
     markers: tuple[str, ...] = ()
-    decimal: str = "."
     whole: bool | None = None  # for numbers parsed from text: whether all in the file are integers
-    _counts: Array | None = field(default=None, repr=False)
+    known_counts: Array | None = None
 
     def __len__(self) -> int:
         return len(self.series if self.series is not None else self.word_codes)
@@ -48,15 +49,15 @@ class Field:
         """Each row's number, or NaN."""
         if self.series is not None:
             return self.series.to_numpy()
-        return np.append(self.words.numbers(self.decimal), np.nan).take(self.word_codes)
+        return np.append(self.words.numbers(), np.nan).take(self.word_codes)
 
     def counts(self, weights: Floats | None = None) -> Array:
         """The rows, or their weight, for each word."""
-        if weights is None and self._counts is not None:
-            return self._counts
+        if weights is None and self.known_counts is not None:
+            return self.known_counts
         counts = tally(self.word_codes, len(self.words.text), weights)
         if weights is None:
-            self._counts = counts
+            self.known_counts = counts
         return counts
 
     def gaps(self) -> NDArray[np.bool_]:
@@ -88,17 +89,17 @@ class Field:
         )
         if self.codes is not None:
             codes = np.where(self.codes >= 0, self.codes.astype(np.int32) + len(labels), codes)
-            words = Words(*map(np.concatenate, zip(words, self.words, strict=True)))
+            words = Words._make(map(np.concatenate, zip(words, self.words, strict=True)))
         markers = self.markers
         if self.kind == "number" and self.codes is not None:
             markers += tuple(map(fold, self.words.text[self.words.sort == Sort.MARKER]))
-        return Field(self.name, "text", None, codes, words, self.declared, markers, self.decimal)
+        return Field(self.name, "text", None, codes, words, self.declared, markers)
 
     def take(self, rows: Any) -> "Field":
         """The rows in a slice or at an array of positions."""
         series = None if self.series is None else self.series[rows]
         return replace(
-            self, series=series, codes=None if self.codes is None else self.codes[rows], _counts=None
+            self, series=series, codes=None if self.codes is None else self.codes[rows], known_counts=None
         )
 
     def to_series(self) -> pl.Series:
@@ -108,7 +109,9 @@ class Field:
             if self.whole is not None:
                 series = series.cast(pl.Int64 if self.whole else pl.Float64)
             return series.alias(self.name)
-        texts = np.append(np.where(self.gaps(), None, self.words.text), None).tolist()
+        cells = np.append(self.words.text, "")
+        cells[np.append(self.gaps(), True)] = None
+        texts = cells.tolist()
         order = list(dict.fromkeys(filter(None, texts))) if self.declared == "ordered" else None
         return pl.Series(self.name, texts, pl.Enum(order) if order else pl.String).gather(self.word_codes)
 
@@ -120,6 +123,13 @@ def tally(codes: Array, size: int, weights: Floats | None = None) -> Array:
 
 def code_type(size: int) -> np.dtype[Any]:
     return np.min_scalar_type(-max(size, 1))
+
+
+def smallest(numbers: Array) -> pl.Series:
+    """A copy in which small whole numbers, which long tables are full of, take a byte each."""
+    with np.errstate(invalid="ignore"):
+        small = numbers.astype(np.int8)
+    return pl.Series(small if (small == numbers).all() else numbers.copy())
 
 
 def distinct(numbers: Array) -> tuple[Array, Array]:

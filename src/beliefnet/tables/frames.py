@@ -2,19 +2,18 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from importlib.util import find_spec
 from itertools import accumulate, pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from beliefnet.model.arrays import GAP
-from beliefnet.tables import limits
-from beliefnet.tables.field import Array, Field, code_type, tally
-from beliefnet.tables.spelling import NOT_PLAIN, classify
-
-_PEEK = 8  # rows that show whether a column of text is worth parsing as numbers first
+from beliefnet.tables.cells import Store, compact, physical
+from beliefnet.tables.field import Array, Declared, Field, code_type
+from beliefnet.tables.spelling import classify
 
 
 def is_pandas(source: object) -> bool:
@@ -30,7 +29,7 @@ def like(source: object, frame: pl.DataFrame, rows: Array | None = None) -> Any:
     def convert(column: pl.Series) -> Any:
         if isinstance(column.dtype, pl.Enum):
             categories = column.dtype.categories.to_list()
-            return pandas.Categorical.from_codes(_physical(column), categories, ordered=True)
+            return pandas.Categorical.from_codes(physical(column), categories, ordered=True)
         return column.to_list() if column.dtype.is_nested() else column.to_numpy()
 
     columns = {column.name: convert(column) for column in frame}
@@ -43,18 +42,11 @@ class _Listed:
 
     labels: list[str]
     codes: Array
-    declared: Any = None
+    declared: Declared = None
+    counts: Array | None = None
 
     def __len__(self) -> int:
         return len(self.codes)
-
-
-@dataclass(slots=True)
-class _Pieces:
-    """A column of text, a block of rows at a time: plain numbers, and codes for all other cells."""
-
-    numbers: list[pl.Series | int] = field(default_factory=list)  # an int is that many rows without any
-    codes: list[Array | int] = field(default_factory=list)
 
 
 Block = Sequence[pl.Series | _Listed]
@@ -64,137 +56,64 @@ def gather(
     names: Sequence[str], blocks: Iterable[Block], literal: Sequence[str], guarded: bool
 ) -> list[Field]:
     """Join blocks of rows into fields, holding no more than one block as raw text."""
-    vocabulary = pl.Categorical(pl.Categories.random())
-    alive = pl.Series(dtype=vocabulary)  # polars forgets a vocabulary that no series uses
-    texts: dict[int, _Pieces] = {}
-    typed: dict[int, list[Any]] = {}
+    store = Store()
+    typed: dict[str, list[Any]] = {}
+    are_text: list[bool] = []
     for block in blocks:
-        strings = []
-        for position, column in enumerate(block):
-            if isinstance(column, pl.Series) and isinstance(column.dtype, pl.String):
-                strings.append((texts.setdefault(position, _Pieces()), column))
+        are_text = are_text or [isinstance(getattr(column, "dtype", None), pl.String) for column in block]
+        texts: dict[str, Any] = {}
+        for name, column, is_text in zip(names, block, are_text, strict=True):
+            if is_text:
+                texts[name] = column
             else:
-                typed.setdefault(position, []).append(column)
-        _split(strings, vocabulary)
-    fields = {}
-    listed = {}
-    for position, parts in typed.items():
-        column = _typed(parts[0] if len(parts) == 1 else pl.concat(parts))
+                typed.setdefault(name, []).append(column)
+        store.add(texts)
+    joined = {name: parts[0] if len(parts) == 1 else pl.concat(parts) for name, parts in typed.items()}
+    fields = store.fields(literal, guarded) | _typed_fields(joined, literal)
+    return [fields[name] for name in names]
+
+
+def _typed_fields(columns: dict[str, pl.Series | _Listed], literal: Sequence[str]) -> dict[str, Field]:
+    fields, listed, categorical = {}, {}, {}
+    for name, column in columns.items():
         if isinstance(column, _Listed):
-            listed[position] = column
+            listed[name] = column
+        elif isinstance(dtype := column.dtype, pl.Enum | pl.Categorical):
+            categorical[name] = column, dtype
+        elif isinstance(dtype, pl.Boolean):
+            listed[name] = _Listed(["False", "True"], physical(column.cast(pl.Int8)), "categories")
+        elif isinstance(dtype, pl.Duration):
+            fields[name] = Field(name, "number", column.dt.total_microseconds() / 1e6)
+        elif isinstance(dtype, pl.Decimal | pl.Null | pl.Int128 | pl.UInt128 | pl.Float16):
+            fields[name] = Field(name, "number", column.cast(pl.Float64))
+        elif dtype.is_numeric():
+            fields[name] = Field(name, "number", column)
         else:
-            kind: Any = (
-                "number" if column.dtype.is_numeric() else "date" if column.dtype.is_temporal() else "other"
-            )
-            fields[position] = Field(names[position], kind, column)
+            fields[name] = Field(name, "date" if dtype.is_temporal() else "other", column)
+    if categorical:
+        listed.update(zip(categorical, _categories(list(categorical.values())), strict=True))
     if listed:
         labels = pl.Series([label for column in listed.values() for label in column.labels], dtype=pl.String)
         words = classify(labels, literal)
         spans = pairwise(accumulate((len(column.labels) for column in listed.values()), initial=0))
-        for (position, column), span in zip(listed.items(), spans, strict=True):
+        for (name, column), span in zip(listed.items(), spans, strict=True):
             own = words.take(slice(*span))
-            fields[position] = Field(names[position], "text", None, column.codes, own, column.declared)
-    if texts:
-        words = classify(vocabulary.categories.to_series(), literal, guarded)
-        for position, pieces in texts.items():
-            fields[position] = joined = Field(names[position], "text", _join_numbers(pieces.numbers))
-            if joined.series is None or not all(isinstance(piece, int) for piece in pieces.codes):
-                used, joined.codes, joined._counts = _compact(_join_codes(pieces.codes), len(words.text))
-                joined.words = words.take(used)
-            pieces.codes.clear()
-    del alive
-    return [fields[position] for position in range(len(names))]
+            fields[name] = Field(name, "text", None, column.codes, own, column.declared)
+            fields[name].known_counts = column.counts
+    return fields
 
 
-def _split(columns: list[tuple[_Pieces, pl.Series]], vocabulary: pl.Categorical) -> None:
-    """Parse many columns in one call, since in a wide table the calls would cost more than the cells."""
-    if not columns:
-        return
-    rows = len(columns[0][1])
-    peeked = pl.concat([column.head(_PEEK) for _, column in columns]).cast(pl.Float64, strict=False)
-    numeric = peeked.is_not_null().to_numpy().reshape(len(columns), min(rows, _PEEK)).any(axis=1)
-    for parse in (False, True):
-        chosen = [column for column, flag in zip(columns, numeric, strict=True) if flag == parse]
-        for group in _groups(chosen, max(1, limits.BLOCK_CELLS // max(rows, 1))):
-            cells = pl.concat([column for _, column in group]).to_frame("cell")
-            if parse:
-                number = pl.col("cell").cast(pl.Float64, strict=False)
-                plain = number.is_finite() & ~pl.col("cell").str.contains(NOT_PLAIN)
-                cells = cells.with_columns(number=pl.when(plain).then(number))
-                cells = cells.with_columns(cell=pl.when(pl.col("number").is_null()).then("cell"))
-                numbers = cells["number"].to_numpy().reshape(len(group), rows)
-            codes = _physical(cells["cell"].cast(vocabulary)).reshape(len(group), rows)
-            for position, largest in enumerate(codes.max(axis=1, initial=GAP).tolist()):
-                pieces = group[position][0]
-                pieces.codes.append(
-                    rows if largest == GAP else codes[position].astype(code_type(largest + 1))
-                )
-                pieces.numbers.append(_smallest(numbers[position]) if parse else rows)
-
-
-def _groups(items: list[Any], size: int) -> Iterator[list[Any]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
-
-
-def _smallest(numbers: Array) -> pl.Series:
-    """Small whole numbers, which long tables are full of, take a byte each."""
-    with np.errstate(invalid="ignore"):
-        small = numbers.astype(np.int8)
-    return pl.Series(small if (small == numbers).all() else numbers.copy())
-
-
-def _join_numbers(pieces: list[pl.Series | int]) -> pl.Series | None:
-    if all(isinstance(piece, int) for piece in pieces):
-        return None
-    filled = [pl.Series(np.full(piece, np.nan)) if isinstance(piece, int) else piece for piece in pieces]
-    pieces.clear()
-    if len({piece.dtype for piece in filled}) > 1:
-        filled = [piece.cast(pl.Float64) for piece in filled]
-    return filled[0] if len(filled) == 1 else pl.concat(filled)
-
-
-def _join_codes(pieces: list[Array | int]) -> Array:
-    return np.concatenate([np.full(part, GAP, np.int8) if isinstance(part, int) else part for part in pieces])
-
-
-def _compact(codes: Array, size: int) -> tuple[Array, Array, Array]:
-    """The words that these codes use, codes into those alone, and the rows for each."""
-    if size > 8 * len(codes) + 4096:
-        used, codes, counts = np.unique(np.append(codes, GAP), return_inverse=True, return_counts=True)
-        return used[1:], (codes[:-1] - 1).astype(code_type(len(used))), counts[1:]
-    counts = tally(codes, size)
-    used = counts.nonzero()[0]
-    if len(used) < size:
-        local = np.full(size + 1, GAP, code_type(len(used)))
-        local[used] = np.arange(len(used))
-        codes = local.take(codes)
-    return used, codes, counts[used]
-
-
-def _physical(column: pl.Series) -> Array:
-    codes = column.to_physical()
-    if codes.has_nulls():
-        return codes.cast(pl.Int32).fill_null(GAP).to_numpy()
-    return codes.to_numpy().view(np.int32) if codes.dtype == pl.UInt32 else codes.to_numpy()
-
-
-def _typed(column: pl.Series | _Listed) -> pl.Series | _Listed:
-    if isinstance(column, _Listed):
-        return column
-    dtype = column.dtype
-    if isinstance(dtype, pl.Enum):
-        return _Listed(dtype.categories.to_list(), _physical(column), "ordered")
-    if isinstance(dtype, pl.Categorical):
-        vocabulary = dtype.categories.to_series()
-        used, codes, _ = _compact(_physical(column), len(vocabulary))
-        return _Listed(vocabulary.gather(used).to_list(), codes, "categories")
-    if isinstance(dtype, pl.Boolean):
-        return _Listed(["False", "True"], column.cast(pl.Int8).fill_null(GAP).to_numpy(), "categories")
-    if isinstance(dtype, pl.Duration):
-        return column.dt.total_microseconds() / 1e6
-    if isinstance(dtype, pl.Decimal | pl.Null | pl.Int128 | pl.UInt128 | pl.Float16):
-        return column.cast(pl.Float64)
-    return column
+def _categories(columns: list[tuple[pl.Series, pl.Enum | pl.Categorical]]) -> Iterator[_Listed]:
+    frame = pl.DataFrame([column.alias(str(position)) for position, (column, _) in enumerate(columns)])
+    vocabularies: dict[str, Array] = {}
+    for codes, (_, dtype) in zip(frame.select(pl.all().to_physical()), columns, strict=True):
+        if isinstance(dtype, pl.Enum):
+            yield _Listed(dtype.categories.to_list(), physical(codes), "ordered")
+            continue
+        if (shared := repr(dtype.categories)) not in vocabularies:
+            vocabularies[shared] = dtype.categories.to_series().to_numpy()
+        coded = compact(physical(codes), len(vocabularies[shared]))
+        yield _Listed(vocabularies[shared][coded.used].tolist(), coded.codes, "categories", coded.counts)
 
 
 def arrow_column(column: Any) -> pl.Series:
@@ -203,6 +122,26 @@ def arrow_column(column: Any) -> pl.Series:
         whole = column.combine_chunks() if hasattr(column, "combine_chunks") else column
         return series.cast(pl.String).cast(pl.Enum(pl.Series(whole.dictionary).cast(pl.String)))
     return series
+
+
+def with_category_order(scan: pl.LazyFrame, parquet: Path) -> pl.LazyFrame:
+    """polars drops the order of the categories that pandas and R write. pyarrow, if it is here, has it."""
+    schema = scan.collect_schema()
+    names = [name for name, dtype in schema.items() if isinstance(dtype, pl.Categorical)]
+    if not names or not find_spec("pyarrow"):
+        return scan
+    from pyarrow.parquet import ParquetFile
+
+    with ParquetFile(parquet) as file:
+        ordered = [name for name in names if getattr(file.schema_arrow.field(name).type, "ordered", False)]
+        orders: dict[str, dict[str, None]] = {name: {} for name in ordered}
+        for batch in file.iter_batches(columns=ordered) if ordered else ():
+            for name in ordered:
+                orders[name].update(dict.fromkeys(batch[name].dictionary.to_pylist()))
+    return scan.with_columns(
+        pl.nth(schema.names().index(name)).cast(pl.String).cast(pl.Enum(list(order)))
+        for name, order in orders.items()
+    )
 
 
 def pandas_block(frame: Any) -> Block:

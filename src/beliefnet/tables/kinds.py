@@ -13,9 +13,9 @@ import polars as pl
 
 from beliefnet.errors import DataError
 from beliefnet.model.arrays import GAP
-from beliefnet.tables.field import NO_WORDS, Field, Kind
+from beliefnet.tables.field import NO_WORDS, Field, Kind, code_type, smallest
 from beliefnet.tables.options import OTHERS, Reading
-from beliefnet.tables.spelling import Sort, classify, counted, fold, listing
+from beliefnet.tables.spelling import Sort, Words, classify, counted, fold, listing
 
 _FEW = 20  # distinct numbers, up to which a column may be a set of labels
 _NUMBERS = slice(Sort.NUMBER, Sort.EITHER_COMMA + 1)
@@ -44,18 +44,18 @@ class Survey:
         self.cells = [old + new for old, new in zip(self.cells, cells, strict=True)]
         if cells[Sort.MARKER]:
             self.markers.update(words.text[words.sort == Sort.MARKER])
-        if len(self.strays) <= _FEW:
-            self.strays.update(words.text[words.sort >= Sort.DATE.value][: _FEW + 1])
+        if len(self.strays) <= _FEW and (cells[Sort.DATE] or cells[Sort.TEXT]):
+            self.strays.update(words.text[words.sort >= Sort.DATE.value][: _FEW + 1].tolist())
         if any(cells[_NUMBERS]):
             numbers = words.numbers(".")
             self._add_numbers(numbers[numbers == numbers])
-            for example in words.text[np.isin(words.sort, [Sort.EITHER_POINT, Sort.EITHER_COMMA])][:1]:
-                self.either = self.either or example
+            if not self.either and (cells[Sort.EITHER_POINT] or cells[Sort.EITHER_COMMA]):
+                self.either = words.text[_is_either(words)][0]
 
     def _add_numbers(self, numbers: np.ndarray) -> bool:
         for part in (numbers[:200], numbers):
             if len(self.numbers) <= _FEW:
-                self.numbers.update(pl.Series(part).unique()[: _FEW + 1].to_list())
+                self.numbers.update((part if len(part) <= 200 else np.unique(part)[:200]).tolist())
         whole = numbers.dtype.kind == "i" or bool((numbers == np.floor(numbers)).all())
         self.whole &= whole and (numbers.dtype.kind == "i" or bool((np.abs(numbers) < 2**53).all()))
         return whole
@@ -155,19 +155,26 @@ def settle(column: Field, typing: Typing) -> Field:
     if column.codes is not None:
         values = column.words.numbers(verdict.decimal)
         numbers = np.append(values, np.nan).take(column.codes)
-        series = pl.Series(
+        series = smallest(
             numbers if series is None else np.where(column.codes < 0, column.numbers(), numbers)
         )
-        if len(left := np.flatnonzero(np.isnan(values))):
-            renumbered = np.full(len(values) + 1, GAP, np.min_scalar_type(-len(left)))
+        if len(left := (np.isnan(values) & (column.words.text != "")).nonzero()[0]):
+            renumbered = np.full(len(values) + 1, GAP, code_type(len(left)))
             renumbered[left] = np.arange(len(left))
             codes, words = renumbered.take(column.codes), column.words.take(left)
-    assert series is not None
-    return Field(column.name, "number", series, codes, words, None, column.markers, whole=verdict.whole)
+    # Only now is it known which number a cell such as 9.999 is, and so whether it is a marker.
+    return blank(Field(column.name, "number", series, codes, words, whole=verdict.whole), column.markers)
 
 
-def without_markers(fields: Sequence[Field], reading: Reading) -> list[Field]:
-    """Empty the cells that the user calls missing."""
+def _is_either(words: Words) -> np.ndarray:
+    return np.asarray((words.sort == Sort.EITHER_POINT) | (words.sort == Sort.EITHER_COMMA))
+
+
+def as_asked(fields: Sequence[Field], reading: Reading) -> list[Field]:
+    """Empty the cells that the user calls missing. If the decimal mark is a point, 1,5 is a label."""
+    for column in fields if reading.decimal == "." else ():
+        are_labels = column.words.sort == Sort.COMMA
+        column.words = column.words.recast(are_labels, Sort.TEXT)
     common = reading.missing.get(OTHERS, ())
     return [blank(column, (*common, *reading.missing.get(column.name, ()))) for column in fields]
 
@@ -185,14 +192,9 @@ def blank(column: Field, markers: tuple[str, ...]) -> Field:
             column.series = column.series.set(pl.Series(hit), None)
     if column.codes is not None:
         words = column.words
-        hit = np.isin(words.numbers(column.decimal), values)
+        hit = np.isin(words.numbers("."), values) & ~_is_either(words)
         hit |= np.fromiter((fold(text) in labels for text in words.text), bool, len(hit))
-        column.words = words._replace(
-            text=np.where(hit, "", words.text),
-            sort=np.where(hit, np.uint8(Sort.GAP), words.sort),
-            point=np.where(hit, np.nan, words.point),
-            comma=np.where(hit, np.nan, words.comma),
-        )
+        column.words = words.recast(hit, Sort.GAP)._replace(text=np.where(hit, "", words.text))
     return column
 
 

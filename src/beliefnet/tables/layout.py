@@ -56,7 +56,7 @@ def find_layout(top: Sequence[Sequence[str]], reading: Reading) -> Layout:
     last = first
     if reading.skip is None:
         _check_is_header(cells[first:], sorts[first:])
-    if _continues_header(sorts[first + 1 :]):
+    if _continues_header(cells[first + 1 :], sorts[first + 1 :]):
         last += 1
         named = list(filter(None, header))
         if len(set(named)) < len(named):
@@ -83,7 +83,7 @@ def _first_row(cells: np.ndarray, sorts: np.ndarray) -> int:
         over_an_index = counts[first] == counts[row] - 1 and not filled[first, leftmost]
         are_names = (sorts[row, filled[row]] == Sort.TEXT).all() and not _recurs(cells[row:]).any()
         over_data = row > first + 1 and (counts[first:row] == counts[first]).sum() > 12
-        if not are_names or over_data or (over_an_index and not _continues_header(sorts[row:])):
+        if not are_names or over_data or (over_an_index and not _continues_header(cells[row:], sorts[row:])):
             break
         first = row
     return first
@@ -102,14 +102,17 @@ def _numeric_columns(sorts: np.ndarray) -> np.ndarray:
     return np.asarray(_is_number(sorts).any(axis=0) & (sorts < Sort.DATE).all(axis=0))
 
 
-def _continues_header(sorts: np.ndarray) -> bool:
+def _continues_header(cells: np.ndarray, sorts: np.ndarray) -> bool:
     """Whether the first of these rows has words, such as units, over columns that hold only numbers."""
     if len(sorts) < 3:
         return False
+    if _is_number(sorts[0]).any() or Sort.DATE in sorts[0]:
+        return False
     over_numbers = sorts[0, _numeric_columns(sorts[1:])]
+    if Sort.TEXT not in sorts[0]:  # dashes for units
+        return bool(len(over_numbers) and (cells[0] == "-").any() and np.isin(cells[0], ["", "-"]).all())
     words = int((over_numbers == Sort.TEXT).sum())
-    alone = words == (sorts[0] > Sort.MARKER).sum()
-    return words >= (1 if alone else 2) and not _is_number(sorts[0]).any() and Sort.DATE not in sorts[0]
+    return words >= 2 or words == (sorts[0] == Sort.TEXT).sum()
 
 
 def _check_is_header(cells: np.ndarray, sorts: np.ndarray) -> None:
@@ -130,7 +133,10 @@ def unique_names(header: Iterable[object], guarded: bool = False) -> tuple[list[
     given = [unicodedata.normalize("NFC", " ".join(str(name).split())).strip("\ufeff") for name in header]
     if guarded:
         given = [re.sub(f"^'({FORMULA})", r"\1", name) for name in given]
-    taken, names, renamed = set(given), {}, []  # type: ignore[var-annotated]
+    if not given[0] and any(given) and "index" not in given:
+        given[0] = "index"  # as pandas and R write their row labels
+    taken, renamed = set(given), []
+    names: dict[str, None] = {}
     for position, name in enumerate(given):
         if not name or name in names:
             stem, number = (name, 2) if name else ("column", position + 1)
@@ -143,7 +149,7 @@ def unique_names(header: Iterable[object], guarded: bool = False) -> tuple[list[
 
 
 def body(blocks: Iterable[pl.DataFrame], layout: Layout, decisions: list[str]) -> Iterator[pl.DataFrame]:
-    """The blocks without empty rows, and the last without its totals or notes."""
+    """The blocks without empty rows or repeats of the header, and the last without its totals or notes."""
     held, after_blank = None, 0
     for block in blocks:
         unnamed = [column for column, name in zip(block.columns, layout.header, strict=True) if not name]
@@ -151,7 +157,7 @@ def body(blocks: Iterable[pl.DataFrame], layout: Layout, decisions: list[str]) -
             block = block.with_columns(
                 pl.when(pl.col(name).str.strip_chars(_DEBRIS) != "").then(name) for name in unnamed
             )
-        empty = _empty_rows(block)
+        empty = _rows_that_spell(block, [""]) | _rows_that_spell(block, layout.header)
         if not empty.all():
             if held is not None:
                 yield held
@@ -163,12 +169,14 @@ def body(blocks: Iterable[pl.DataFrame], layout: Layout, decisions: list[str]) -
         yield _without_footer(held, after_blank, decisions)
 
 
-def _empty_rows(block: pl.DataFrame) -> np.ndarray:
-    empty = (block.to_series().str.strip_chars().fill_null("") == "").to_numpy(writable=True)
-    if empty.any():
-        joined = block.filter(empty).select(pl.concat_str(pl.all(), ignore_nulls=True)).to_series()
-        empty[empty] = (joined.str.strip_chars() == "").to_numpy()
-    return empty
+def _rows_that_spell(block: pl.DataFrame, cells: list[str]) -> np.ndarray:
+    """Finds the empty rows, and the header again where files were joined."""
+    first = block.to_series().str.strip_chars().fill_null("")
+    found: np.ndarray = (first == cells[0]).to_numpy(writable=True) & (block.width > 1 or not cells[0])
+    if found.any():
+        joined = block.filter(found).select(pl.concat_str(pl.all(), ignore_nulls=True)).to_series()
+        found[found] = (joined.str.replace_all(r"\s", "") == "".join("".join(cells).split())).to_numpy()
+    return found
 
 
 def _without_footer(block: pl.DataFrame, after_blank: int, decisions: list[str]) -> pl.DataFrame:

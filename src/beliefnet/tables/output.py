@@ -27,11 +27,12 @@ def writing(path: PathLike) -> Iterator[Append]:
     separator = _SEPARATORS.get(Path(name.removesuffix(".gz")).suffix)
     if not separator and not name.endswith((".parquet", ".pq")):
         raise DataError(f"Cannot write {path}. A table's name must end in .csv, .tsv, .csv.gz or .parquet.")
-    with replacing(path) as scratch:
-        with (
-            _delimited(scratch, separator, name.endswith(".gz")) if separator else _parquet(scratch) as append
-        ):
-            yield append
+    packed = name.endswith(".gz")
+    with (
+        replacing(path) as scratch,
+        _delimited(scratch, separator, packed) if separator else _parquet(scratch) as append,
+    ):
+        yield append
 
 
 @contextmanager

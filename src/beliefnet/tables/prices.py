@@ -54,21 +54,21 @@ def _chronology(dates: list[Field]) -> tuple[Array, pl.Series | None]:
     if cells.has_nulls():
         raise DataError(f"Row {cells.is_null().arg_max() + 1:,} has no {column.name!r}.")  # type: ignore[operator]
     options = readings(cells)
-    later = [readings(other.to_series())[0].alias(other.name) for other in dates[1:]]
-    frames = [pl.DataFrame([option.alias(column.name), *later]) for option in options]
-    orders = [frame.select(pl.arg_sort_by(frame.columns)).to_series().to_numpy().astype(int) for frame in frames]
-    if frames[0].is_duplicated().any():
+    later = [readings(other.to_series())[0] for other in dates[1:]]
+    keys = [pl.DataFrame({str(at): key for at, key in enumerate([option, *later])}) for option in options]
+    orders = [key.select(pl.arg_sort_by(key.columns)).to_series().to_numpy().astype(int) for key in keys]
+    if (repeated := keys[0].is_duplicated()).any():
         raise DataError(
-            f"{column.name!r} has {cells.filter(frames[0].is_duplicated())[0]!s} more than once. Returns need one "
-            "row for each date, and one column for each ticker."
+            f"{column.name!r} has {cells.filter(repeated)[0]!s} more than once. Returns need one row for "
+            "each date, and one column for each ticker."
         )
     if len(options) == 1:
         return orders[0], options[0].alias(column.name)
     in_order = [order for order in orders if (abs(np.diff(order)) == 1).all()]
     if not in_order:
         raise DataError(
-            f"The dates in {column.name!r}, such as {cells[0]!r}, may have the day or the month first, and the "
-            "rows are in order under neither reading. Sort the rows, or write the dates as 2024-01-31."
+            f"The dates in {column.name!r}, such as {cells[0]!r}, may have the day or the month first, and "
+            "the rows are in order under neither reading. Sort the rows, or write the dates as 2024-01-31."
         )
     return in_order[0], None
 
@@ -82,7 +82,7 @@ def _log_returns(column: Field, order: Array) -> pl.Series:
     prices = column.numbers().astype(float)
     for row in np.flatnonzero((prices <= 0) | np.isinf(prices))[:1]:
         raise DataError(
-            f"Column {column.name!r} has {prices[row]:g} in row {row + 1:,}, but a price must be positive and "
-            f"finite. If that means unknown, pass missing={prices[row]:g}."
+            f"Column {column.name!r} has {prices[row]:g} in row {row + 1:,}, but a price must be positive "
+            f"and finite. If that means unknown, pass missing={prices[row]:g}."
         )
     return pl.Series(column.name, np.diff(np.log(prices[order])), nan_to_null=True)

@@ -17,7 +17,7 @@ from beliefnet.errors import DataError
 from beliefnet.tables import kinds, limits
 from beliefnet.tables.delimited import Delimited
 from beliefnet.tables.field import Field
-from beliefnet.tables.frames import Block, arrow_column, gather, is_pandas, pandas_block
+from beliefnet.tables.frames import Block, arrow_column, gather, is_pandas, pandas_block, with_category_order
 from beliefnet.tables.layout import body, unique_names
 from beliefnet.tables.options import OTHERS, Reading, ReadOptions, check_columns, is_count, reading
 from beliefnet.tables.spelling import Sort, listing
@@ -110,7 +110,7 @@ class _Source:
 
     def fields(self, blocks: Iterable[Block]) -> list[Field]:
         fields = gather(self.names, blocks, self.reading.literal, guarded=bool(self.separator))
-        return kinds.without_markers(fields, self.reading)
+        return kinds.as_asked(fields, self.reading)
 
     def typist(self, surveys: dict[str, kinds.Survey]) -> Callable[[list[Field]], Table]:
         """Decide on the columns, and give a function that makes a table of any block's fields."""
@@ -171,7 +171,7 @@ def _open_file(path: Path, asked: Reading, whole: bool) -> _Source:
         if whole:
             cells = scan.select(pl.len()).collect().item() * len(scan.collect_schema())
             limits.check(cells, limits.CELLS, "cells in a table that is read whole")
-        return _open_lazy(scan, asked)
+        return _open_lazy(with_category_order(scan, path), asked)
     sheet = Workbook(path, asked) if signature == b"PK\x03\x04" else Delimited(path, asked)
     footer: list[str] = []
 

@@ -9,8 +9,10 @@ from beliefnet.tables.binning import Spread
 from beliefnet.tables.field import Array, Field
 
 _ID_NAME = re.compile(
-    r"(?i:^(?:unnamed: ?0|index|row ?names?|__index_level_\d+__|#|no\.?|nr\.?)$|(?:^|[\W_])(?:id|uuid|guid)$|^id[\W_])"
-    r"|[a-z]I[dD]$|(?i:(?:customer|user|passenger|patient|client|order|subject|case|row|record|respondent)id$)"
+    r"(?i:^(?:unnamed: ?0|index|row ?names?|__index_level_\d+__|#|no\.|nr\.?)$"
+    r"|(?:^|[\W_])(?:id|uuid|guid)$|^id[\W_]"
+    r"|(?:customer|user|passenger|patient|client|order|subject|case|row|record|respondent)id$)"
+    r"|[a-z]I[dD]$"
 )
 _DATE_NAME = re.compile(r"(?i:(?:^|[\W_])(?:date|datetime|timestamp|datum|fecha)(?:$|[\W_]))|[a-z]Date$")
 _TIME_NAME = re.compile(r"(?i:time|day|week|month|year|period|t)")
@@ -49,6 +51,14 @@ def _counts_up(numbers: Array, evenly: bool) -> bool:
     return bool((steps > 0).all() and steps.max() <= 5 * steps.min())  # sorted durations are far less even
 
 
+def labels_rows(column: Field, weights: Floats | None) -> bool:
+    """Whether a field of words is an identifier or free text."""
+    if len(column.words.text) < _LEAST_ROWS and not has_id_name(column.name):
+        return False
+    rows = np.maximum(column.counts(), column.counts(weights))[~column.gaps()]
+    return is_identifier(column.name, int(np.count_nonzero(rows)), rows.sum())
+
+
 def is_identifier(name: str, distinct: int, rows: float) -> bool:
     """Whether so few labels repeat that they name rows and do not describe them."""
     if has_id_name(name):
@@ -70,7 +80,7 @@ def looks_like_prices(numbers: Array) -> bool:
 
 def stray_value(spread: Spread) -> float | None:
     """A repeated lowest or highest value that lies far from the rest, as a code for "unknown" does."""
-    if len(spread) < 4:
+    if len(spread) < 4 or spread.values[-1] - spread.values[0] == len(spread) - 1:
         return None
     for end, neighbour, rest in ((0, 1, slice(1, None)), (-1, -2, slice(-1))):
         value, repeats = float(spread.values[end]), spread.weights[end]

@@ -37,7 +37,12 @@ class Words(NamedTuple):
     def take(self, positions: Any) -> "Words":
         return Words(self.text[positions], self.sort[positions], self.point[positions], self.comma[positions])
 
-    def numbers(self, decimal: str) -> Floats:
+    def recast(self, chosen: NDArray[np.bool_], sort: Sort) -> "Words":
+        """The chosen words as a sort that is no number."""
+        point, comma = np.where(chosen, np.nan, self.point), np.where(chosen, np.nan, self.comma)
+        return Words(self.text, np.where(chosen, np.uint8(sort), self.sort), point, comma)
+
+    def numbers(self, decimal: str = ".") -> Floats:
         """Each word's number or NaN, reading those that could be either with this decimal mark."""
         first, second = (self.point, self.comma) if decimal == "." else (self.comma, self.point)
         return np.where(np.isnan(first), second, first)
@@ -54,7 +59,10 @@ _NUMBER = (
     r"^[+-]?(?:(?:[0-9]+|[1-9][0-9]{0,2}(?:%(group)s[0-9]{2})*(?:%(group)s[0-9]{3})+)(?:%(mark)s[0-9]*)?"
     r"|%(mark)s[0-9]+)(?:e[+-]?[0-9]+)?$|^[+-]?inf(?:inity)?$"
 )
-_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]{0,6}\.?"
+_MONTH = (
+    r"(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz?|apr(?:il)?|ma[iy]|jun[ei]?|jul[iy]?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?)\.?"
+)
 _DAY = r"(?:[0-2]?[0-9]|3[01])(?:st|nd|rd|th)?"
 _YEAR = "(?:1[6-9]|2[01])[0-9]{2}"
 _CLOCK = (
@@ -90,17 +98,15 @@ def classify(cells: pl.Series, literal: Sequence[str] = (), guarded: bool = Fals
         sort[at[folded.gather(at).str.contains(_DATE).to_numpy()]] = Sort.DATE
     sort[folded.is_in(_GAPS).to_numpy()] = Sort.GAP
     sort[folded.is_in(_MARKERS).to_numpy()] = Sort.MARKER
-    if literal:
-        at = np.flatnonzero(frame["text"].is_in(literal).to_numpy())
-        sort[at], point[at], comma[at] = Sort.TEXT, np.nan, np.nan
-    return Words(frame["text"].to_numpy(), sort, point, comma)
+    words = Words(frame["text"].to_numpy(), sort, point, comma)
+    return words.recast(frame["text"].is_in(literal).to_numpy(), Sort.TEXT) if literal else words
 
 
 def _numbers(text: pl.Series, folded: pl.Series) -> tuple[NDArray[Any], Floats, Floats]:
     digits = (
         folded.str.replace_many(["−", "’"], ["-", "'"])
         .str.replace_all(r" ?[$€£¥₹] ?| ?%$", "")
-        .str.replace(r"^\((.*[0-9].*)\)$", "-$1")
+        .str.replace(r"^(?:\((.*[0-9].*)\)|([0-9]+(?:[.,][0-9]+)*)-)$", "-$1$2")
     )
     exponent = pl.select(pl.when(folded.str.ends_with("%")).then(pl.lit("e-2")).otherwise(pl.lit("")))
 

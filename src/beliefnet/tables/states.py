@@ -1,4 +1,4 @@
-"""From a column's words to a node's states: one for each label, in a sensible order, with rare ones pooled."""
+"""From a column's words to a node's states: one for each label, in order, with rare ones pooled."""
 
 import math
 import re
@@ -79,7 +79,7 @@ def find_states(column: Field, weights: Floats | None, most: int, keep_case: boo
 
 def _numbers(column: Field, used: list[int]) -> dict[int, float]:
     """The words that are finite numbers. Among labels, one such as `1,2` or `5%` stays as it was written."""
-    values = column.words.numbers(column.decimal).tolist()
+    values = column.words.numbers().tolist()
     numbers = {at: values[at] for at in used if math.isfinite(values[at]) and abs(values[at]) < 2**53}
     if len(numbers) < len(used) or column.declared:
         texts = column.words.text

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -12,6 +13,8 @@ from beliefnet.tables import limits
 from beliefnet.tables.layout import TOP_ROWS, find_layout
 from beliefnet.tables.options import Reading
 from beliefnet.tables.spelling import listing
+
+_MAY_BE_THOUSANDS = r"^[+-]?[1-9][0-9]{0,2}[.][0-9]{3}$"
 
 
 class Workbook:
@@ -25,25 +28,20 @@ class Workbook:
         _check_size(path)
         try:
             book = fastexcel.read_excel(path.read_bytes())
-            names = book.sheet_names
-            if isinstance(reading.sheet, int | str):
-                names = [_sheet_name(reading.sheet, names)]
-            # Rows are counted from the top of the sheet, as the user sees them, only if some are to be skipped.
-            skip_rows = 0 if reading.skip else None
-            sheets = [
-                book.load_sheet(name, header_row=None, skip_rows=skip_rows, dtypes="string") for name in names
-            ]
-            sheet = max(
-                sheets, key=lambda sheet: (sheet.visible == "visible", sheet.height > 1 and sheet.width > 1)
-            )
+            # Empty rows at the top count, as the user sees them, only when some are to be skipped.
+            load = partial(book.load_sheet, header_row=None, skip_rows=0 if reading.skip else None)
+            names = book.sheet_names if reading.sheet is None else [_choose(reading.sheet, book.sheet_names)]
+            sheets = [load(name, dtypes="string") for name in names]
+            sheet = max(sheets, key=lambda it: (it.visible == "visible", min(it.height, it.width, 2)))
             texts = sheet.to_polars()
-            numbers = book.load_sheet(
-                sheet.name, header_row=None, skip_rows=skip_rows, dtypes="float"
-            ).to_polars()
-        except fastexcel.FastExcelError as error:
+            numbers = load(sheet.name, dtypes="float").to_polars()
+            typed = any(column.str.contains(_MAY_BE_THOUSANDS).any() for column in texts)
+            # Only a true number can be had as a boolean, which tells it from one that was typed as text.
+            truths = load(sheet.name, dtypes="boolean").to_polars() if typed else numbers
+        except (fastexcel.FastExcelError, ValueError) as error:
             raise DataError(f"It is not a readable workbook: {str(error).splitlines()[0]}.") from error
         self._cells = pl.DataFrame(
-            [_in_full(text, number) for text, number in zip(texts, numbers, strict=True)]
+            [_in_full(*columns) for columns in zip(texts, numbers, truths, strict=True)]
         )
         top = self._cells.head((reading.skip or 0) + TOP_ROWS).fill_null("").rows()
         self.layout = find_layout(top, reading)
@@ -55,7 +53,7 @@ class Workbook:
         yield self._cells.slice(self.layout.start)
 
 
-def _sheet_name(wanted: str | int, names: list[str]) -> str:
+def _choose(wanted: str | int, names: list[str]) -> str:
     if wanted in names:
         return str(wanted)
     if str(wanted).isdecimal() and 1 <= int(wanted) <= len(names):
@@ -63,9 +61,10 @@ def _sheet_name(wanted: str | int, names: list[str]) -> str:
     raise DataError(f"There is no sheet {wanted!r}. {suggest(wanted, names)}")
 
 
-def _in_full(text: pl.Series, number: pl.Series) -> pl.Series:
+def _in_full(text: pl.Series, number: pl.Series, truth: pl.Series) -> pl.Series:
     """The library rounds a number that it gives as text, and gives a time of day a date in 1899."""
     rounded = pl.lit(text).cast(pl.Float64, strict=False).is_not_null() & (pl.lit(number) % 1 != 0)
+    rounded &= pl.lit(truth).is_not_null()
     # The added zero keeps a true number such as 1.234 from being taken for a thousand and more.
     exact = pl.lit(number).cast(pl.String).str.replace(r"(\.[0-9]{3})$", "${1}0")
     plain = pl.lit(text).str.replace(r"^1899-12-3[01] ([0-9:.]+)$|^([0-9-]{10}) 00:00:00$", "$1$2")
