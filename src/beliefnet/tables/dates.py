@@ -32,8 +32,8 @@ def readings(cells: pl.Series) -> list[pl.Series]:
     )
     if (days == "").all():
         return [pl.select(pl.datetime(1970, 1, 1) + _time_of_day(clock)).to_series().dt.time()]
-    if days.str.contains(r"(?i)^\d{4} ?q\d$").all():
-        return [cells]
+    days = days.str.replace(r"(?i)^(?:(\d{4}) ?q([1-4])|q([1-4]) (\d{4}))$", "$1$4 q$2$3")
+    days = days.str.replace_many(["q1", "q2", "q3", "q4"], ["01", "04", "07", "10"])
     found: list[pl.Series] = []
     for pattern in _DAYS:
         dates = days.str.to_date(pattern, strict=False)

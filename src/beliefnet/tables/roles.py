@@ -80,7 +80,7 @@ def looks_like_prices(numbers: Array) -> bool:
 
 def stray_value(spread: Spread) -> float | None:
     """A repeated lowest or highest value that lies far from the rest, as a code for "unknown" does."""
-    if len(spread) < 4 or spread.values[-1] - spread.values[0] == len(spread) - 1:
+    if len(spread) < 4 or spread.values[-1] == spread.values[0] + (len(spread) - 1):
         return None
     for end, neighbour, rest in ((0, 1, slice(1, None)), (-1, -2, slice(-1))):
         value, repeats = float(spread.values[end]), spread.weights[end]
