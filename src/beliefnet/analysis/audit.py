@@ -1,8 +1,11 @@
 """A ranked review sheet of the cells that are probably wrong."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial, reduce
+from itertools import accumulate
 from numbers import Real
+from operator import add
 from typing import Any, Unpack
 
 import numpy as np
@@ -10,14 +13,24 @@ import polars as pl
 
 from beliefnet import tables
 from beliefnet.analysis import cells
-from beliefnet.analysis.batches import EXAMPLES, Batch, Problems, beside, check_network, over_batches, stacked
-from beliefnet.analysis.oddities import OUT_OF_RANGE, oddities
-from beliefnet.analysis.suspects import WITNESSES, Inquiry
+from beliefnet.analysis.batches import (
+    EXAMPLES,
+    Batch,
+    Problems,
+    Result,
+    beside,
+    check_network,
+    is_dask,
+    over_batches,
+    stacked,
+)
+from beliefnet.analysis.screening import Screening, tables_from_others
+from beliefnet.analysis.suspects import WITNESSES
 from beliefnet.display import Displayable
 from beliefnet.errors import BeliefnetError
 from beliefnet.inference.engine import engine_for
 from beliefnet.model import Network
-from beliefnet.model.arrays import GAP, Codes, Ints
+from beliefnet.model.arrays import Floats, Ints
 from beliefnet.tables import ReadOptions, Table
 from beliefnet.tables.frames import is_pandas
 from beliefnet.tables.options import is_count
@@ -25,14 +38,12 @@ from beliefnet.tables.options import is_count
 ERROR_RATE = 0.01
 TOP = 10_000
 
-_LISTED_FROM = 10  # a cell is listed if the evidence multiplies its odds of error by this much
+_REFITS = 2  # after more rounds, true but rare cases begin to look like errors
+_LEAST_TO_REFIT = 200
 _MOST_REPEATS = 10  # an odd value that is in a column more often than this is one fault
 _IMPOSSIBLE = 1e-9
 
 _BY_ROW = ("contradicted", "impossible")
-_SUSPECT = dict.fromkeys(["row", "node", "best", *WITNESSES], pl.Int64) | dict.fromkeys(
-    ["odds", "chance", "mean"], pl.Float64
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +52,7 @@ class Review(Displayable):
 
     sheet: pl.DataFrame
     error_rate: float
+    refitted: bool
     cells: int
     suspects: int
     likely: int
@@ -53,6 +65,7 @@ def audit(
     *,
     error_rate: float = ERROR_RATE,
     top: int = TOP,
+    refit: bool | None = None,
     scheduler: str | None = None,
     **options: Unpack[ReadOptions],
 ) -> pl.DataFrame:
@@ -60,8 +73,11 @@ def audit(
 
     Each has its `row` (from 0) and that row's labels, its `column` and `value`, the `expected` state, a
     `reason`, and the cells that it is `contradicted_by`. The table is never changed.
+
+    `refit` estimates the probabilities again without the doubtful cells, which a network learned from this very
+    table has taken for rare cases. By default it does if the network was learned from as many rows.
     """
-    found = review(net, table, error_rate, top, scheduler, options)
+    found = review(net, table, error_rate, top, refit, scheduler, options)
     found.problems.warn(depth=3)
     if not is_pandas(table) or np.array_equal(table.index, np.arange(len(table))):
         return found.sheet
@@ -70,7 +86,13 @@ def audit(
 
 
 def review(
-    net: Network, table: Any, error_rate: float, top: int, scheduler: str | None, options: ReadOptions
+    net: Network,
+    table: Any,
+    error_rate: float,
+    top: int,
+    refit: bool | None,
+    scheduler: str | None,
+    options: ReadOptions,
 ) -> Review:
     check_network(net)
     if not isinstance(error_rate, Real) or not 1e-9 <= error_rate <= 0.5:
@@ -79,18 +101,54 @@ def review(
         )
     if not is_count(top, 1):
         raise BeliefnetError(f"top must be a whole number from 1, not {top!r}.")
-    parts = over_batches(
-        partial(_reviewed, net, float(error_rate), top), table, "Checking rows", scheduler, options
-    )
-    whole = reduce(partial(_merged, top), parts)
+    if not isinstance(refit, bool | None):
+        raise BeliefnetError(f"refit must be True, False or None, not {refit!r}.")
+    if refit is None and (refit := _is_learned_from(net, table, options)) and not is_dask(table):
+        table = tables.read(table, **options)  # it fitted in memory for learning, so parse it just once
+
+    def over_table(work: Callable[[Screening], Result], stage: str) -> Iterator[Result]:
+        task = partial(_screened, work, net, float(error_rate), estimates)
+        return over_batches(task, table, stage, scheduler, options)
+
+    estimates: list[Floats] = []
+    for _ in range(_REFITS if refit else 0):
+        estimates = tables_from_others(
+            net, reduce(add, over_table(Screening.counts, "Setting doubtful cells aside"))
+        )
+    whole = reduce(partial(_merged, top), over_table(partial(_reviewed, top), "Checking rows"))
     probability = (pl.col("probability") / (1 + pl.col("probability"))).alias("probability")
     return replace(whole, sheet=whole.sheet.with_columns(probability))
+
+
+def _is_learned_from(net: Network, table: Any, options: ReadOptions) -> bool:
+    """Judged by the number of rows, so that it still holds once some cells have been put right."""
+    learned = net.learned or {}
+    if not is_count(rows := learned.get("rows"), _LEAST_TO_REFIT) or learned.get("weighted"):
+        return False
+    if is_dask(table):
+        return bool(len(table) == rows)
+    for seen in accumulate(map(len, tables.read_batches(table, **options))):
+        if seen > learned["rows"]:
+            break
+    return bool(seen == rows)
+
+
+def _screened(
+    work: Callable[[Screening], Result],
+    net: Network,
+    error_rate: float,
+    estimates: list[Floats],
+    table: Table,
+    first_row: int,
+) -> Result:
+    return work(Screening(Batch.starting_at(net, table, first_row), error_rate, estimates))
 
 
 def _merged(top: int, first: Review, later: Review) -> Review:
     return Review(
         _ranked(stacked(first.sheet, later.sheet), top),
         first.error_rate,
+        first.refitted,
         first.cells + later.cells,
         first.suspects + later.suspects,
         first.likely + later.likely,
@@ -112,56 +170,23 @@ def _ranked(sheet: pl.DataFrame, top: int) -> pl.DataFrame:
     )
 
 
-def _reviewed(net: Network, error_rate: float, top: int, table: Table, first_row: int) -> Review:
-    batch = Batch.starting_at(net, table, first_row)
-    codes = batch.encoded.codes
-    log_loss = cells.log_losses(net, codes) if engine_for(net).has_zeros.any() else np.zeros(len(table))
-    found = _suspects(batch, error_rate)
+def _reviewed(top: int, screening: Screening) -> Review:
+    batch, found = screening.batch, screening.suspects()
+    net, codes = batch.net, batch.encoded.codes
+    log_loss = cells.log_losses(net, codes) if engine_for(net).has_zeros.any() else np.zeros(codes.shape[1])
     is_impossible = np.isinf(log_loss)[found["row"].to_numpy()] & (found["chance"] < _IMPOSSIBLE).to_numpy()
     by_row = pl.when(pl.Series(is_impossible)).then(pl.lit("impossible")).otherwise(pl.lit("contradicted"))
     found = found.with_columns(pl.col("reason").fill_null(by_row))
     sheet = _ranked(_described(batch, found), top)
     return Review(
         batch.located(sheet),
-        error_rate,
+        screening.error_rate,
+        bool(screening.tables),
         int((codes >= 0).sum()) + batch.encoded.unseen.height,
         found.height,
         int((found["odds"] >= 1).sum()),
         batch.problems(batch.flagged(codes, log_loss, EXAMPLES), log_loss),
     )
-
-
-def _suspects(batch: Batch, error_rate: float) -> pl.DataFrame:
-    """Cells that are odd enough in themselves are set aside first, so that they cast no doubt on others."""
-    inquiry, least_odds = Inquiry(batch.net, error_rate), min(_LISTED_FROM * error_rate, 1)
-    codes, odd = batch.encoded.codes.copy(), oddities(batch.net, batch.encoded)
-    odd = odd.with_columns(state=codes[odd["node"].to_numpy(), odd["row"].to_numpy()])
-    is_plain = (pl.col("oddness") * error_rate >= 1) | (pl.col("state") < 0)
-    plain, mild = odd.filter(is_plain), odd.filter(~is_plain)
-    codes[plain["node"].to_numpy(), plain["row"].to_numpy()] = GAP
-    found = [pl.DataFrame(schema=_SUSPECT)]
-    for rows in cells.chunks(inquiry.layout, np.arange(codes.shape[1])):
-        here = pl.col("row").is_between(rows[0], rows[-1])
-        oddness, own = np.zeros((len(codes), len(rows))), mild.filter(here)
-        oddness[own["node"].to_numpy(), own["row"].to_numpy() - rows[0]] = own["oddness"]
-        for suspects in inquiry.contradicted(codes.take(rows, axis=1), oddness, least_odds):
-            found.append(suspects.with_columns(pl.col("row") + rows[0]))
-        if (own := plain.filter(here)).height:
-            found.append(_weighed(inquiry, codes, own, error_rate).filter(pl.col("odds") >= least_odds))
-    reasons = odd.filter(pl.col("oddness") >= _LISTED_FROM).select("row", "node", "reason", "meant")
-    return pl.concat(found, how="diagonal").join(reasons, on=["row", "node"], how="left")
-
-
-def _weighed(inquiry: Inquiry, codes: Codes, odd: pl.DataFrame, error_rate: float) -> pl.DataFrame:
-    """A far-out number is less suspect if its row points the same way. The row cannot vouch for a spelling."""
-    rows, places = np.unique(odd["row"].to_numpy(), return_inverse=True)
-    nodes, states, oddness = (odd[name].to_numpy() for name in ("node", "state", "oddness"))
-    expected = inquiry.expectations(codes.take(rows, axis=1))
-    flat = inquiry.layout.starts[nodes] + states
-    in_row = inquiry.odds(flat, expected[flat, places], oddness)
-    odds = np.where((odd["reason"] == OUT_OF_RANGE).to_numpy(), in_row, oddness * error_rate)
-    found = inquiry.alternatives(expected, nodes, places, np.full(len(nodes), GAP, np.int16))
-    return odd.select("row", "node").with_columns(odds=odds, **found)
 
 
 def _described(batch: Batch, found: pl.DataFrame) -> pl.DataFrame:

@@ -31,27 +31,16 @@ def oddities(net: Network, encoded: Encoded) -> pl.DataFrame:
 
     Its `oddness` is how many times its value alone multiplies the odds that it is wrong.
     """
-    engine, found = engine_for(net), [pl.DataFrame(schema=_SCHEMA)]
+    engine, found, far = engine_for(net), [pl.DataFrame(schema=_SCHEMA)], []
     unseen = encoded.unseen.partition_by("column", as_dict=True)
     for position, node in enumerate(net):
         if node.hidden or node.name in encoded.missing_columns:
             continue
         prior, column = engine.prior().marginals[engine.layout.spans[position]], encoded.frame[node.name]
         if column.dtype.is_numeric() and node.column and node.column.usual_range and node.values:
-            oddness = _remoteness(node, prior, *node.column.usual_range, column.cast(pl.Float64).to_numpy())
+            oddness = _remoteness(node, prior, *node.column.usual_range, column.to_numpy().astype(float))
             rows = np.flatnonzero((oddness > 1) & (encoded.codes[position] >= 0))
-            found.append(
-                pl.DataFrame(
-                    {
-                        "row": rows,
-                        "node": position,
-                        "oddness": oddness[rows],
-                        "reason": OUT_OF_RANGE,
-                        "meant": None,
-                    },
-                    _SCHEMA,
-                )
-            )
+            far.append((rows, np.full(len(rows), position), oddness[rows]))
         spellings = _Spellings(node, prior)
         if twins := list(spellings.near_duplicates()):
             known = pl.DataFrame({"value": column.cast(pl.String)}).with_row_index("row")
@@ -59,7 +48,12 @@ def oddities(net: Network, encoded: Encoded) -> pl.DataFrame:
         if (strangers := unseen.get((node.name,))) is not None:
             verdicts = [spellings.unseen(label) for label in strangers["value"].unique()]
             found.append(_with_verdicts(strangers, position, verdicts, "unseen label"))
-    return pl.concat(found)
+    if far:
+        cells = pl.DataFrame(
+            list(map(np.concatenate, zip(*far, strict=True))), ["row", "node", "oddness"], orient="col"
+        )
+        found.append(cells.with_columns(reason=pl.lit(OUT_OF_RANGE)))
+    return pl.concat(found, how="diagonal")
 
 
 def _with_verdicts(cells: pl.DataFrame, node: int, verdicts: list[_Verdict], reason: str) -> pl.DataFrame:
@@ -78,16 +72,23 @@ def _remoteness(node: Node, prior: Floats, low: float, high: float, numbers: Flo
     """
     result = np.zeros(len(numbers))
     first, median, third = _quartiles(node, prior, low, high)
-    step = 0 if node.cuts is not None else min(np.diff(sorted(node.values or ())), default=0)
+    step = _step(node)
     for side, end, quartile in ((-1, low, first), (1, high, third)):
         reach = max(abs(end - median), (high - low) / 10, step)
-        if reach and len(far := np.flatnonzero(side * numbers > side * end)):
+        if reach and len(far := np.flatnonzero(side * (numbers - end) > step)):
             stretch = max(reach / max(abs(quartile - median), reach * 1e-9), 1.01)
             depth = math.log(0.5 / _BEYOND_RANGE)
             exponent = np.clip(depth * math.log(depth / math.log(2)) / math.log(stretch), *_EXPONENTS)
-            distance = np.minimum(side * (numbers[far] - end), reach * 1e4) / reach
+            distance = np.minimum(side * (numbers[far] - end) - step, reach * 1e4) / reach
             result[far] = (1 + distance) ** exponent - 1
     return result
+
+
+def _step(node: Node) -> float:
+    """In a column of counts or ratings, the next number along is never far out."""
+    if node.cuts is not None:
+        return float(all(cut.is_integer() for cut in node.cuts))
+    return float(min(np.diff(sorted(node.values or ())), default=0))
 
 
 def _quartiles(node: Node, prior: Floats, low: float, high: float) -> Floats:

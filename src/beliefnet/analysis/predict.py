@@ -11,7 +11,7 @@ import polars as pl
 
 from beliefnet.analysis import cells
 from beliefnet.analysis.batches import Batch, beside, check_network
-from beliefnet.analysis.rowwise import Answers, RowVerb, problem_column
+from beliefnet.analysis.rowwise import Answers, RowVerb, Totals, problem_column
 from beliefnet.errors import BeliefnetError
 from beliefnet.files import PathLike
 from beliefnet.inference.engine import engine_for
@@ -50,9 +50,9 @@ def predicting(net: Network, columns: str | Iterable[str] | None, fill: bool) ->
     if fill and targets:
         raise BeliefnetError("Either name the columns to predict, or fill every gap, not both.")
     return (
-        RowVerb("Filled gaps", net, _filled)
+        RowVerb("Filled gaps", net, _filled, lambda totals: {"filled": dict(totals)})
         if fill
-        else RowVerb("Predictions", net, partial(_predicted, targets))
+        else RowVerb("Predictions", net, partial(_predicted, targets), _accuracy)
     )
 
 
@@ -80,14 +80,22 @@ def _predicted(targets: list[int], batch: Batch) -> Answers:
         known = (truth >= 0) & (best >= 0)
         commonest = engine.prior().marginals[engine.layout.spans[net.index(node.name)]].argmax()
         totals["known", node.name] = int(known.sum())
-        totals["right", node.name] = int((truth == best).sum(where=known))
-        totals["right_by_prior", node.name] = int((truth == commonest).sum(where=known))
+        totals["accuracy", node.name] = int((truth == best).sum(where=known))
+        totals["accuracy_of_commonest", node.name] = int((truth == commonest).sum(where=known))
     flagged = batch.flagged(codes, log_loss)
     problems = batch.problems(flagged, log_loss)
     lacking = tuple(name for name in problems.missing_columns if net.index(name) not in targets)
     return Answers(
         encoded.labels, _with_problem(own, flagged), replace(problems, missing_columns=lacking), totals
     )
+
+
+def _accuracy(totals: Totals) -> dict[str, Any]:
+    known = {name: rows for (what, name), rows in totals.items() if what == "known" and rows}
+    return {
+        what: {name: totals[what, name] / rows for name, rows in known.items()}
+        for what in ("accuracy", "accuracy_of_commonest")
+    }
 
 
 def _filled(batch: Batch) -> Answers:
@@ -112,7 +120,7 @@ def _filled(batch: Batch) -> Answers:
         if not node.hidden:
             given = columns.get(node.name, pl.Series(node.name, [None] * len(log_loss)))
             columns[node.name] = _completed(node, given, *guesses.get(at, _NO_GUESSES))
-            totals["filled", node.name] = given.null_count() - columns[node.name].null_count()
+            totals[node.name] = given.null_count() - columns[node.name].null_count()
     flagged = batch.flagged(codes, log_loss)
     own = problem_column(flagged, len(log_loss)).to_frame()
     return Answers(pl.DataFrame(columns), own, batch.problems(flagged, log_loss), totals)

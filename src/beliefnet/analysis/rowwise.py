@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +20,8 @@ from beliefnet.files import PathLike
 from beliefnet.model import Network
 from beliefnet.tables import ReadOptions, Table
 
+Totals = Mapping[Any, float]
+
 
 class Answers(NamedTuple):
     """One batch's result: the `given` columns that it keeps, its own, and sums for the summary."""
@@ -27,7 +29,7 @@ class Answers(NamedTuple):
     given: pl.DataFrame
     own: pl.DataFrame
     problems: Problems
-    totals: dict[tuple[str, str], float]  # by measure and node
+    totals: Totals
 
     @property
     def frame(self) -> pl.DataFrame:
@@ -41,7 +43,7 @@ class RowSummary(Displayable):
     title: str
     frame: pl.DataFrame
     problems: Problems
-    totals: dict[tuple[str, str], float]
+    figures: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class RowVerb:
     title: str
     net: Network
     answer: Callable[[Batch], Answers]
+    figures: Callable[[Totals], dict[str, Any]]
 
     def __call__(self, table: Table, first_row: int) -> Answers:
         return self.answer(Batch.starting_at(self.net, table, first_row))
@@ -73,7 +76,7 @@ class RowVerb:
     ) -> RowSummary:
         _check_output(table, output)
         frames: list[pl.DataFrame] = []
-        problems, totals = None, Counter[tuple[str, str]]()
+        problems, totals = None, Counter[Any]()
         with nullcontext(frames.append) if output is None else tables.writing(output) as append:
             for answers in over_batches(self, table, "Reading rows", scheduler, options):
                 append(frame := answers.frame)
@@ -82,7 +85,7 @@ class RowVerb:
                 problems = answers.problems if problems is None else problems + answers.problems
                 totals.update(answers.totals)
         assert problems is not None  # the reader refuses a table without rows
-        return RowSummary(self.title, pl.concat(frames), problems, dict(totals))
+        return RowSummary(self.title, pl.concat(frames), problems, self.figures(totals))
 
     def _lazily(self, table: Any, options: ReadOptions) -> Any:
         """The first rows settle the columns and their types. Those that are no nodes pass through unread."""

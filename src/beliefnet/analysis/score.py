@@ -9,7 +9,7 @@ import polars as pl
 from beliefnet.analysis import cells
 from beliefnet.analysis.batches import Batch, check_network
 from beliefnet.analysis.measures import NOISE
-from beliefnet.analysis.rowwise import Answers, RowVerb, problem_column
+from beliefnet.analysis.rowwise import Answers, RowVerb, Totals, problem_column
 from beliefnet.files import PathLike
 from beliefnet.model import Network
 from beliefnet.tables import ReadOptions
@@ -35,7 +35,7 @@ def score(
 
 def scoring(net: Network, name_cells: bool = True) -> RowVerb:
     check_network(net)
-    return RowVerb("Scores", net, partial(_scored, name_cells))
+    return RowVerb("Scores", net, partial(_scored, name_cells), _means)
 
 
 def _scored(name_cells: bool, batch: Batch) -> Answers:
@@ -53,9 +53,15 @@ def _scored(name_cells: bool, batch: Batch) -> Answers:
         places[conflicts] = np.arange(len(conflicts))
         own = own.with_columns(conflicting_cells=cells.texts_at(named, places))
     totals = {
-        ("log_loss", ""): float(log_loss.sum(where=possible)),
-        ("information_gain", ""): float(gain.sum(where=possible)),
-        ("conflicts", ""): len(conflicts),
+        "rows": int(possible.sum()),
+        "mean_log_loss": float(log_loss.sum(where=possible)),
+        "mean_information_gain": float(gain.sum(where=possible)),
+        "conflict_share": len(conflicts),
     }
     own = own.with_columns(problem_column(flagged, len(gain)))
     return Answers(batch.encoded.labels, own, batch.problems(flagged, log_loss), totals)
+
+
+def _means(totals: Totals) -> dict[str, Any]:
+    rows = totals["rows"]
+    return {name: total / rows for name, total in totals.items() if rows and name != "rows"}

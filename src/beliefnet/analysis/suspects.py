@@ -1,6 +1,6 @@
 """Which cells the rest of their row makes suspect.
 
-Each cell is taken to have been replaced, at the error rate, by a value drawn from its own column.
+Each cell is taken to have been replaced, at the error rate, by another value drawn from its own column.
 """
 
 from collections.abc import Iterator
@@ -10,37 +10,45 @@ import numpy as np
 import polars as pl
 
 from beliefnet.analysis import cells
-from beliefnet.inference.engine import engine_for
+from beliefnet.inference.engine import Engine, engine_for
 from beliefnet.inference.rows import Rows
+from beliefnet.kernels.cells import weigh_cells
 from beliefnet.model import Network
 from beliefnet.model.arrays import GAP, Codes, Floats, Ints
 
 WITNESSES = [f"witness_{place}" for place in range(cells.NAMED_CELLS)]
 
 _SLACK = 1e-15  # mixed into every table, so that an impossible row still has a most probable fault
+# A state that fills over two thirds of a column goes wrong less often. Otherwise errors alone would explain
+# every other value in a column that is nearly constant.
+_LEAST_REST = 1 / 3
+_UNFORESEEN = 1e-4
 _FAULTS_PER_ROW = 10
 _TELLING = 0.8  # a cell is a witness if the suspect cuts its probability to less than this share
 
 
 class Inquiry:
-    """Weighs cells under one network and one error rate."""
+    """Weighs cells under one error rate, and flat `tables` for the network's structure."""
 
-    def __init__(self, net: Network, error_rate: float) -> None:
+    def __init__(self, net: Network, tables: Floats, error_rate: float) -> None:
         engine = engine_for(net)
         self.layout = layout = engine.layout
-        self.tables = engine.tables + _SLACK
-        self.values = np.concatenate([node.values or np.full(len(node.states), np.nan) for node in net])
-        prior = engine.prior().marginals
-        drawn = error_rate * np.where(prior > 0, prior, 1 / layout.cards[layout.owners])
-        self.error_odds = drawn / (1 - error_rate + drawn)  # that a state was drawn, against that it was kept
+        self.tables, self.error_rate = tables + _SLACK, error_rate
+        self._values = np.concatenate([node.values or np.full(len(node.states), np.nan) for node in net])
+        prior = (engine if tables is engine.tables else Engine(layout, tables)).prior().marginals
+        # A true state t turns into another, x, with the odds `_leaving[t] * _arriving[x]`.
+        self._leaving = error_rate / (1 - error_rate) / np.maximum(1 - prior, _LEAST_REST)
+        self._arriving = np.where(prior > 0, prior, 1 / layout.cards[layout.owners])
 
     def expectations(self, codes: Codes) -> Floats:
         """Each node's distribution given the rest of its row."""
         return Rows(self.layout, codes).given_rest(self.tables)[1]
 
-    def odds(self, states: Ints, chances: Floats, oddness: Floats) -> Floats:
-        """The odds of error for cells in these flat `states`, which have these `chances` given the rest."""
-        return (1 - chances + oddness) / np.maximum(chances, 1e-200) * self.error_odds[states]
+    def weigh(self, codes: Codes, oddness: Floats, expected: Floats) -> tuple[Floats, Floats]:
+        """Each cell's probability given the rest of its row, and its odds of error if no other cell is wrong."""
+        chances, odds = np.empty(codes.shape), oddness * self.error_rate
+        weigh_cells(codes, self.layout.starts, expected, self._leaving, self._arriving, chances, odds)
+        return chances, odds
 
     def contradicted(self, codes: Codes, oddness: Floats, least_odds: float) -> Iterator[pl.DataFrame]:
         """Take the most suspect cell out of each row, and look again until none is left.
@@ -49,7 +57,7 @@ class Inquiry:
         named as its witnesses, and are not listed themselves.
         """
         rows = np.arange(codes.shape[1])
-        _, chances, odds = self._weigh(codes, oddness)
+        chances, odds = self.weigh(codes, oddness, self.expectations(codes))
         for _ in range(_FAULTS_PER_ROW):
             worst = odds.max(axis=0)
             if not len(going := np.flatnonzero(worst >= least_odds)):
@@ -59,18 +67,16 @@ class Inquiry:
             nodes = (before >= worst[going] * (1 - 1e-6)).argmax(axis=0)  # rounding error decides no tie
             cell = nodes, np.arange(len(rows))
             states, before[cell], codes[cell] = codes[cell], 0, GAP
-            expected, chances, odds = self._weigh(codes, oddness)
+            chances, odds = self.weigh(codes, oddness, expected := self.expectations(codes))
             rivals = (np.maximum(before - odds, 0) / (1 + odds)).sum(axis=0)
-            witnesses = cells.lowest(chances_before / np.maximum(chances, 1e-200), below=_TELLING)
-            found = {"row": rows, "node": nodes, "odds": worst[going] / (1 + rivals)}
+            witnesses = cells.lowest(chances_before / chances, below=_TELLING)
+            found = {"row": rows, "node": nodes, "odds": self.tempered(worst[going] / (1 + rivals))}
             found |= self.alternatives(expected, nodes, cell[1], states)
             yield pl.DataFrame(found | dict(zip(WITNESSES, witnesses, strict=True)))
 
-    def _weigh(self, codes: Codes, oddness: Floats) -> tuple[Floats, Floats, Floats]:
-        expected = self.expectations(codes)
-        chances = cells.shares(self.layout, codes, expected, np.ones(len(expected)))
-        odds = self.odds(self.layout.starts[:-1, None] + codes, chances, oddness)
-        return expected, chances, np.fmax(odds, 0, out=odds)
+    def tempered(self, odds: Floats) -> Floats:
+        """Allows for the true cells that no network foresees, so that a row alone never makes an error certain."""
+        return odds / (1 + odds * _UNFORESEEN / self.error_rate)
 
     def alternatives(self, expected: Floats, nodes: Ints, rows: Ints, states: Codes) -> dict[str, Any]:
         """For each cell, the `chance` of its state, the `best` state but that one, and the `mean`."""
@@ -79,6 +85,6 @@ class Inquiry:
             own, span = np.flatnonzero(nodes == node), self.layout.spans[node]
             shown = expected[span].take(rows[own], axis=1)
             is_own = np.arange(len(shown))[:, None] == states[own]
-            chance[own], mean[own] = shown.sum(axis=0, where=is_own), self.values[span] @ shown
+            chance[own], mean[own] = shown.sum(axis=0, where=is_own), self._values[span] @ shown
             best[own] = np.where(is_own, -1, shown).astype(np.float32).argmax(axis=0)
         return {"chance": chance, "best": best, "mean": mean}

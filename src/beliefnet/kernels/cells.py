@@ -41,3 +41,23 @@ def keep_lowest(values: Array, lowest: Array, nodes: Array) -> None:
                     lowest[place, row], nodes[place, row] = lowest[place - 1, row], nodes[place - 1, row]
                     place -= 1
                 lowest[place, row], nodes[place, row] = value, node
+
+
+@kernel
+def weigh_cells(
+    codes: Array, starts: Array, expected: Array, leaving: Array, arriving: Array, chances: Array, odds: Array
+) -> None:
+    """Set each cell's chance, and turn its own `odds` of error into those given its row. A gap gets NaN and 0."""
+    for node in range(len(codes)):
+        own, sums = codes[node], odds[node]
+        for state in range(starts[node], starts[node + 1]):
+            shown, code, weight = expected[state], state - starts[node], leaving[state]
+            for row in range(len(own)):
+                sums[row] += shown[row] * weight * (own[row] != code)
+        for row in range(len(own)):
+            state = starts[node] + own[row]
+            if own[row] < 0:
+                chances[node, row], sums[row] = np.nan, 0
+            else:
+                chances[node, row] = chance = max(expected[state, row], 1e-200)
+                sums[row] *= arriving[state] / chance
