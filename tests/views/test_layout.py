@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from beliefnet.views.layout import label_width, positions
+from beliefnet.views.layout import blanket_arcs, label_width, positions
 from beliefnet.views.monitors import graph_around
 
 from support import known_network, random_network
@@ -74,3 +74,8 @@ def test_a_parent_of_everything_does_not_tangle_the_rest():
     names, arcs = forest(300)
     places = positions([*names, "hub"], arcs + [("hub", name) for name in names])
     assert crossings(places, arcs) < len(arcs) / 10
+
+
+def test_a_star_keeps_its_arcs_when_a_few_children_have_another_parent():
+    arcs = [("sector", f"n{number}") for number in range(25)] + [("market", "n0"), ("market", "n1")]
+    assert not blanket_arcs(27, arcs)

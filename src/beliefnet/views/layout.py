@@ -28,7 +28,8 @@ def blanket_arcs(size: int, arcs: Sequence[tuple[str, str]]) -> set[tuple[str, s
     children = Counter(parent for parent, _ in arcs)
     hubs = {name for name, count in children.items() if count > max(size / 2, _LEAST_HUB)}
     placed = {child for parent, child in arcs if parent not in hubs}
-    return {(parent, child) for parent, child in arcs if parent in hubs and child in placed}
+    blanket = {(parent, child) for parent, child in arcs if parent in hubs and child in placed}
+    return blanket if len(blanket) > _LEAST_HUB / 2 else set()
 
 
 def positions(
