@@ -23,7 +23,7 @@ _READ = """root => {
       labels: texts(card, ".state .label"),
       figures: texts(card, ".state .figure"),
       bars: all(card, ".state").map((row) => share(row, ".bar", "width")),
-      markers: all(card, ".state").map((row) => share(row, ".marker", "left")),
+      markers: all(card, ".state").map((row) => share(row, ".marker", "marginLeft")),
       moments: all(card, ".moments > span").map((moment) => texts(moment, "b, .change")),
     })),
   };

@@ -112,6 +112,13 @@ def test_a_tiny_probability_is_not_zero(explore):
     tab.until(tab.state("x", "yes").locator(".figure").inner_text, "<1e-300%")
 
 
+def test_a_long_monitor_names_its_most_probable_state(explore):
+    tab = explore(bn.Network([bn.Node("x", [f"s{n}" for n in range(30)], [0.02] * 29 + [0.42])]))
+    assert tab.monitor("x").locator("footer b").inner_text() == "s29"
+    tab.state("x", "s25").click()
+    tab.until(tab.monitor("x").locator("footer b").inner_text, "s25")
+
+
 def test_each_kind_of_finding_has_its_own_look(explore):
     q = [0.2, 0.3, 0.5]
     kinds = [1, bn.Not(1), bn.Likelihood(q), bn.Probabilities(q), bn.Mean(0.01)]

@@ -102,10 +102,9 @@ def test_a_hub_keeps_its_arcs_back_and_does_not_flood_a_neighbourhood(explore):
         if not node.hidden
     ]
     tab = explore(bn.Network([*(node for node in sectors if node.hidden), *under_both]))
-    assert "80 arcs show on hover" in tab.root.locator(".legend").inner_text()
+    assert "84 arcs (80 drawn only on hover)" in tab.root.locator(".toolbar").inner_text()
     tab.page.mouse.dblclick(*tab.drawn()["B7"]["at"])
     tab.until(lambda: set(tab.drawn()), {"Market", "Sector B", *(f"B{number}" for number in range(20))})
-    assert "on hover" not in tab.root.locator(".legend").inner_text()
 
 
 def test_the_report_is_live_sortable_and_searchable(explore):

@@ -8,6 +8,7 @@ from beliefnet.model import Network
 from beliefnet.views.layout import positions
 
 _READABLE = 60  # nodes in a neighbourhood, or arcs at one node
+_READABLE_AT_FACTOR = 10  # that a common factor reaches every column is no news
 
 
 class Drawing:
@@ -24,8 +25,11 @@ class Drawing:
         self._neighbours: dict[str, dict[str, float]] = {name: {} for name in net.names}
         for arc in arcs:
             self._neighbours[arc.parent][arc.child] = self._neighbours[arc.child][arc.parent] = arc.force
-        most = max(_READABLE, len(net) / 4)
-        self._hubs = [name for name, others in self._neighbours.items() if len(others) > most]
+        self._hubs = [
+            name
+            for name, others in self._neighbours.items()
+            if len(others) > max(len(net) / 3, _READABLE_AT_FACTOR if net[name].hidden else _READABLE)
+        ]
         self._spare = set(self._spare_arcs())
         saved = {node.name: node.position for node in net if node.position}
         is_arranged = len(set(saved.values())) == len(net)

@@ -122,7 +122,7 @@ function MeanForm({ session, node, present, current, evidence, mean, reachable: 
         <div class="reach">
           <input type="range" aria-label="Target mean slider" min=${low} max=${high} step="any" value=${target}
             onInput=${({ target: { valueAsNumber: number } }) => setTarget(rounded(high - number < 1e-9 * (high - low) ? high : number))} />
-          <span class="now"><span class="marker" style=${{ left: along(mean) }} /></span>
+          <span class="now"><span class="marker" style=${{ marginLeft: along(mean) }} /></span>
           <small>Reachable from <b>${fixed(low, decimals)}</b> to <b>${fixed(high, decimals)}</b>; without this finding, <b>${fixed(mean, decimals)}</b></small>
         </div>
       </div>

@@ -1,5 +1,6 @@
 // How numbers are written.
 
+const grouped = (text) => text.replace(/\d+/, (whole) => (whole.length > 4 ? whole.replace(/\B(?=(\d{3})+$)/g, ",") : whole));
 const minus = (text) => text.replace(/^-/, "−");
 
 /** Only an impossible state reads 0%, and only a certain one 100%. */
@@ -9,7 +10,7 @@ export function percent(probability) {
   if (share < 1e-300) return "<1e-300%";
   if (share > 100 - 1e-13) return "100%";
   if (share > 99.99) return ">99.99%";
-  return `${share < 0.01 ? share.toExponential(0) : share.toFixed(2)}%`;
+  return `${share < 0.001 ? share.toExponential(0) : share.toFixed(share < 0.01 ? 3 : 2)}%`;
 }
 
 /** Written from the log-loss, since the probability of many findings is too small for a float. */
@@ -23,8 +24,7 @@ export function jointProbability(logLoss) {
 export function fixed(number, decimals) {
   if (Number.isNaN(number)) return "";
   if (!Number.isFinite(number)) return number > 0 ? "∞" : "−∞";
-  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-  const text = Math.abs(number) < 1e4 ? number.toFixed(decimals) : number.toLocaleString("en", digits);
+  const text = grouped(number.toFixed(decimals));
   return minus(Number(text) === 0 ? text.replace("-", "") : text);
 }
 
@@ -39,4 +39,4 @@ export function decimalsFor({ values }) {
   return Math.min(20, Math.max(0, 2 - Math.floor(Math.log10(span))));
 }
 
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number, noun) => `${grouped(String(number))} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,6 +1,5 @@
 // The graph's panel: the canvas, its buttons and its legend.
 import { useLayoutEffect, useMemo, useRef } from "./vendor/hooks.js";
-import { count } from "./format.js";
 import { listen } from "./gestures.js";
 import { fullShift } from "./paint.js";
 import { Scene } from "./scene.js";
@@ -34,9 +33,7 @@ function Neighbourhood({ session }) {
   `;
 }
 
-function Legend({ network: { nodes, arcs }, around, moved, full }) {
-  const spare = arcs.filter(([, , , isSpare]) => isSpare).length;
-  const hubs = nodes.filter(({ hub }) => hub).map(({ name }) => name);
+function Legend({ nodes, moved, full }) {
   const ramps = [
     nodes.some(({ values }) => values) && html`<span>mean down <i class="ramp signed" /> up</span>`,
     nodes.some(({ values }) => !values) && html`<span>still <i class="ramp" /> moved</span>`,
@@ -45,7 +42,6 @@ function Legend({ network: { nodes, arcs }, around, moved, full }) {
     <div class="overlay legend" title=${moved ? `Full colour: ${Math.round(100 * full)}% of a node's probability moved` : null}>
       ${moved ? ramps : html`<span>Size and width show force</span>`}
       ${nodes.some(({ hidden }) => hidden) && html`<span><span class="diamond" />hidden factor</span>`}
-      ${spare > 0 && !around?.every_arc && html`<span class="label" title=${`Point at a node to see its arcs with ${hubs.join(", ")}`}>${count(spare, "arc")} show on hover</span>`}
     </div>
   `;
 }
@@ -103,7 +99,7 @@ export function Graph({ session, theme }) {
         <${IconButton} icon="plus" label="Zoom in" onClick=${() => session.scene.zoom(1.4)} />
         <${IconButton} icon="fit" label="Fit the graph" onClick=${() => session.scene.fit()} />
       </div>
-      <${Legend} network=${network} around=${around} moved=${answer.findings.size > 0} full=${full} />
+      <${Legend} nodes=${network.nodes} moved=${answer.findings.size > 0} full=${full} />
     </section>
   `;
 }

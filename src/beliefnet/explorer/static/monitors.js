@@ -5,6 +5,7 @@ import { decimalsFor, fixed, percent, signed } from "./format.js";
 import { arrowsAmong, Bar, html, IconButton, Refusal } from "./ui.js";
 
 const RECENT_FINDINGS = 24;
+const STATES_IN_VIEW = 12;
 
 function Moment({ label, now, before, decimals }) {
   const change = signed(now - before, decimals);
@@ -16,12 +17,24 @@ function Moment({ label, now, before, decimals }) {
   `;
 }
 
+/** For a node whose states do not all fit in view. */
+function MostProbable({ node: { states, start }, probabilities }) {
+  const best = states.reduce((top, _, state) => (probabilities[start + state] > probabilities[start + top] ? state : top), 0);
+  return html`
+    <footer>
+      <small class="label">Most probable: <b>${states[best]}</b></small>
+      <small>${states.length} states ↕</small>
+    </footer>
+  `;
+}
+
 function Monitor({ session, node }) {
   const { answer, before, chosen, selected } = session.state;
   const { name, index, start } = node;
   const finding = answer.findings.get(name);
   const at = `monitor:${name}`;
   const isChosen = chosen.includes(name);
+  const isLong = node.states.length > STATES_IN_VIEW;
   const picked = selected?.node === node && selected;
   const edit = () => session.set({ editing: node, refusal: null });
 
@@ -68,7 +81,8 @@ function Monitor({ session, node }) {
           <${Moment} label="sd" now=${answer.stds[index]} before=${before.stds[index]} decimals=${decimalsFor(node)} />
         </p>
       `}
-      <div class="states">${node.states.map(State)}</div>
+      <div class=${isLong ? "states long" : "states"}>${node.states.map(State)}</div>
+      ${isLong && html`<${MostProbable} node=${node} probabilities=${answer.probabilities} />`}
       <${Refusal} session=${session} at=${at} />
     </article>
   `;
@@ -108,7 +122,7 @@ function useSteady(panel, { answer, touched }) {
 /** Pixels enough for the labels of nine nodes in ten, and for means with their changes. */
 function cardWidth(nodes) {
   const longest = nodes.map(({ states }) => states.reduce((most, label) => Math.max(most, label.length), 0)).sort((one, other) => one - other);
-  const forLabels = 165 + 6.5 * Math.min(24, longest[Math.floor(0.9 * nodes.length)]);
+  const forLabels = 165 + 6.3 * Math.min(22, longest[Math.floor(0.9 * nodes.length)]);
   return Math.max(forLabels, nodes.some(({ values }) => values) ? 268 : 225);
 }
 

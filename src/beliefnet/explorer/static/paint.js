@@ -8,6 +8,15 @@ export function fullShift({ moved, findings }, nodes) {
   return nodes.reduce((most, { name, index }) => (findings.has(name) ? most : Math.max(most, moved[index])), 0.05);
 }
 
+const SHADES = 32;
+const palettes = new Map();
+
+/** The colour `share` of the way between two others. */
+function shade(from, to, share) {
+  if (!palettes.has(from + to)) palettes.set(from + to, Array.from({ length: SHADES + 1 }, (_, step) => mix(from, to, step / SHADES)));
+  return palettes.get(from + to)[Math.round(share * SHADES)];
+}
+
 function mix(from, to, share) {
   const channel = (colour, at) => parseInt(colour.slice(at, at + 2), 16);
   return `rgb(${[1, 3, 5].map((at) => Math.round(channel(from, at) + share * (channel(to, at) - channel(from, at))))})`;
@@ -28,11 +37,11 @@ function paintNode(context, point, { answer, prior, colours, full }) {
   const share = Math.min(1, answer.moved[node.index] / full) ** 0.6;
   const isDot = radius < 3.5 && !node.hidden;
   trace(context, point);
-  context.fillStyle = finding ? colours.finding : mix(isDot ? colours.dot : colours.still, hue, share);
+  context.fillStyle = finding ? colours.finding : shade(isDot ? colours.dot : colours.still, hue, share);
   context.fill();
   if (isDot) return;
   context.lineWidth = finding || node.hidden ? 1.2 : 0.8;
-  context.strokeStyle = finding || node.hidden ? colours.ink : mix(colours.arc, hue, share);
+  context.strokeStyle = finding || node.hidden ? colours.ink : shade(colours.arc, hue, share);
   context.stroke();
   if (!finding) return;
   context.fillStyle = colours.glyph;

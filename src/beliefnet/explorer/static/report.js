@@ -24,7 +24,7 @@ function hypotheses({ network, prior }, answer, text) {
       if (!words.every((word) => `${node.name} ${label}`.toLowerCase().includes(word))) return;
       const at = node.start + state;
       rows.push({
-        node, state, at, label,
+        node, state, label,
         name: node.name,
         prior: prior.probabilities[at],
         posterior: answer.probabilities[at],
@@ -63,7 +63,7 @@ export function Report({ session }) {
     </th>
   `;
   const Row = (row) => html`
-    <tr key=${row.at} onClick=${({ shiftKey }) => session[shiftKey ? "ruleOut" : "observe"](row.node, row.state, "report")}>
+    <tr onClick=${({ shiftKey }) => session[shiftKey ? "ruleOut" : "observe"](row.node, row.state, "report")}>
       <td><button class="name" title=${row.name}>${row.node.hidden && html`<span class="diamond" />`}${row.name}</button></td>
       <td class="label" title=${row.label}>${row.label}</td>
       ${COLUMNS.slice(2).map(

@@ -99,11 +99,12 @@ function Downloads({ session }) {
 export function Toolbar({ session, theme }) {
   const { title, nodes, arcs } = session.network;
   const { past, future, helping } = session.state;
+  const spare = arcs.filter(([, , , isSpare]) => isSpare).length;
   const other = theme === "dark" ? "light" : "dark";
   return html`
     <header class="toolbar">
       <h1>${title}</h1>
-      <span class="muted size">${count(nodes.length, "node")}, ${count(arcs.length, "arc")}</span>
+      <span class="muted size">${count(nodes.length, "node")}, ${count(arcs.length, "arc")}${spare > 0 && ` (${spare} drawn only on hover)`}</span>
       <${Search} session=${session} />
       <${IconButton} icon="undo" label="Undo" disabled=${!past.length} onClick=${() => session.undo()} />
       <${IconButton} icon="redo" label="Redo" disabled=${!future.length} onClick=${() => session.redo()} />

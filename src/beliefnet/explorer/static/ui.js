@@ -32,7 +32,7 @@ export const IconButton = ({ icon, label, ...rest }) =>
 export const Bar = ({ probability, before, text }) => html`
   <span class="track">
     ${probability > 0 && html`<span class="bar" style=${{ width: `${100 * probability}%` }} />`}
-    ${Math.abs(probability - before) > 1e-9 && html`<span class="marker" style=${{ left: `${100 * before}%` }} />`}
+    ${Math.abs(probability - before) > 1e-9 && html`<span class="marker" style=${{ marginLeft: `${100 * before}%` }} />`}
   </span>
   <span class=${probability > 0 ? "figure" : "figure zero"}>${text}</span>
 `;
