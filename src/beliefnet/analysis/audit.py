@@ -48,7 +48,7 @@ _BY_ROW = ("contradicted", "impossible")
 
 @dataclass(frozen=True, eq=False)
 class Review(Displayable):
-    """The `sheet` of suspect cells among all `cells`. `suspects` and `likely` also count those past its end."""
+    """The `sheet` of suspect cells among all `cells`. `suspects` and `likely` count past its end too."""
 
     sheet: pl.DataFrame
     error_rate: float
@@ -74,10 +74,10 @@ def audit(
     Each has its `row` (from 0) and that row's labels, its `column` and `value`, the `expected` state, a
     `reason`, and the cells that it is `contradicted_by`. The table is never changed.
 
-    `refit` estimates the probabilities again without the doubtful cells, which a network learned from this very
+    `refit` estimates the probabilities again without the doubtful cells, which a network learned from this
     table has taken for rare cases. By default it does if the network was learned from as many rows.
     """
-    found = review(net, table, error_rate, top, refit, scheduler, options)
+    found = review(net, table, error_rate, top, refit, scheduler, **options)
     found.problems.warn(depth=3)
     if not is_pandas(table) or np.array_equal(table.index, np.arange(len(table))):
         return found.sheet
@@ -92,7 +92,7 @@ def review(
     top: int,
     refit: bool | None,
     scheduler: str | None,
-    options: ReadOptions,
+    **options: Unpack[ReadOptions],
 ) -> Review:
     check_network(net)
     if not isinstance(error_rate, Real) or not 1e-9 <= error_rate <= 0.5:

@@ -101,7 +101,7 @@ class Batch:
         return tables.encode(self.net, self.table)
 
     def flagged(self, codes: Codes, log_loss: Floats, most: int | None = None) -> pl.DataFrame:
-        """The `row` and `problem` of each row that is impossible with these `codes`, or has an unseen label."""
+        """The `row` and `problem` of rows that are impossible with these `codes`, or have an unseen label."""
         found = self.encoded.unseen.select(
             "row", problem=pl.format("unseen label '{}' in {}", "value", "column")
         )

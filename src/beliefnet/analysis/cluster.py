@@ -1,4 +1,4 @@
-"""Running the work of each batch on Dask. It depends on its batch alone, so Dask may repeat it if a worker dies."""
+"""Batches on Dask. Each task depends on its batch alone, so Dask may repeat it if a worker dies."""
 
 import warnings
 from collections import deque
@@ -53,7 +53,7 @@ def over_partitions(
         tasks = [
             task(part, start) for part, start, length in zip(parts, starts, lengths, strict=False) if length
         ]
-        return iter(dask.compute(*tasks, scheduler=client))
+        yield from dask.compute(*tasks, scheduler=client)
 
 
 def _on_partition(

@@ -1,4 +1,4 @@
-"""Cells that are odd in themselves, whatever their row holds. Binning and pooling hide these from the network."""
+"""Cells that are odd in themselves, whatever their row holds. Bins and pooled labels hide these."""
 
 import math
 import re

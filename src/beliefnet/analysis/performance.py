@@ -138,8 +138,8 @@ def _drawn(positions: Ints) -> Ints:
 class Performance:
     """A network's figures on some rows, in bits. Impossible rows are counted in `problems`, and in no mean.
 
-    `log_loss` and `information_gain` each have a `mean`, `std`, `min` and `max`. The Contingency Table Fit and
-    the deviance are of the `complete_rows`, and None without any. They mean little if `rows_mostly_differ`.
+    `log_loss` and `information_gain` each have a `mean`, `std`, `min` and `max`. The Contingency Table Fit
+    and the deviance are of the `complete_rows`, or None. They mean little if `rows_mostly_differ`.
     """
 
     def __init__(self, parts: Sequence[tuple[Network, Tally]], what_if: bool, seed: int) -> None:
@@ -166,7 +166,7 @@ class Performance:
 
     @cached_property
     def what_if_gain(self) -> dict[int, float]:
-        """By the number of findings: the bits that they tell the network about each other cell of their row."""
+        """By the number of findings: the bits that they tell about each other cell of their row."""
         gains = {}
         for findings in WHAT_IF_FINDINGS if self._samples else ():
             with suppress(TooComplex):  # whole rows can be scored where nearly empty ones cannot

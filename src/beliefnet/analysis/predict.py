@@ -130,7 +130,7 @@ _NO_GUESSES = np.array([GAP]), np.array([np.nan])
 
 
 def _completed(node: Node, given: pl.Series, states: Ints, means: Floats) -> pl.Series:
-    """The column with guesses in its gaps. Its type never depends on the batch, and whole numbers stay whole."""
+    """The column with guesses in its gaps. Its type never depends on the batch, and integers stay so."""
     numbers = _numbers(node)
     if numbers is None or not (given.dtype.is_numeric() or (given.dtype == pl.Null and node.column)):
         return given.cast(pl.String).fill_null(cells.texts_at(pl.Series(node.states), states))

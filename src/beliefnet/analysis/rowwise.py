@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import polars as pl
 
@@ -38,7 +38,7 @@ class Answers(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class RowSummary(Displayable):
-    """The counts of a whole table. `frame` holds its answers, or just the first few if they went to a file."""
+    """The counts of a whole table. `frame` holds its answers, or the first few if they went to a file."""
 
     title: str
     frame: pl.DataFrame
@@ -65,14 +65,14 @@ class RowVerb:
                     "to_parquet(), in place of scheduler= and output=."
                 )
             return self._lazily(table, options)
-        summary = self.summarise(table, output, scheduler, options)
+        summary = self.summarise(table, output, scheduler, **options)
         if output is not None:
             return summary
         summary.problems.warn()
         return tables.like(table, summary.frame)
 
     def summarise(
-        self, table: Any, output: PathLike | None, scheduler: str | None, options: ReadOptions
+        self, table: Any, output: PathLike | None, scheduler: str | None, **options: Unpack[ReadOptions]
     ) -> RowSummary:
         _check_output(table, output)
         frames: list[pl.DataFrame] = []

@@ -45,7 +45,7 @@ class Inquiry:
         return Rows(self.layout, codes).given_rest(self.tables)[1]
 
     def weigh(self, codes: Codes, oddness: Floats, expected: Floats) -> tuple[Floats, Floats]:
-        """Each cell's probability given the rest of its row, and its odds of error if no other cell is wrong."""
+        """Each cell's probability given the rest of its row, and its odds of error if the rest is right."""
         chances, odds = np.empty(codes.shape), oddness * self.error_rate
         weigh_cells(codes, self.layout.starts, expected, self._leaving, self._arriving, chances, odds)
         return chances, odds
@@ -75,7 +75,7 @@ class Inquiry:
             yield pl.DataFrame(found | dict(zip(WITNESSES, witnesses, strict=True)))
 
     def tempered(self, odds: Floats) -> Floats:
-        """Allows for the true cells that no network foresees, so that a row alone never makes an error certain."""
+        """Allows for the true cells that no network foresees, so that a row never makes an error certain."""
         return odds / (1 + odds * _UNFORESEEN / self.error_rate)
 
     def alternatives(self, expected: Floats, nodes: Ints, rows: Ints, states: Codes) -> dict[str, Any]:

@@ -17,7 +17,8 @@ def audit(
     refit: Annotated[
         bool | None,
         Parameter(
-            help="Estimate the probabilities again without the doubtful cells. By default, if the network was learned from as many rows."
+            help="Estimate the probabilities again without the doubtful cells. "
+            "By default, if the network was learned from as many rows."
         ),
     ] = None,
     scheduler: Scheduler = None,
@@ -30,4 +31,4 @@ def audit(
     from beliefnet.formats import load
 
     output.expect((*views.FRAME_ENDINGS, ".html", ".json"))
-    output.deliver(review(load(network), table, error_rate, top, refit, scheduler, reading.options))
+    output.deliver(review(load(network), table, error_rate, top, refit, scheduler, **reading.options))

@@ -20,7 +20,7 @@ def predict(
     reading: Reading = READING,
     output: Output = OUTPUT,
 ) -> None:
-    """Predict columns from the rest of each row, or fill gaps. With -o FILE.csv or .parquet, any size streams."""
+    """Predict columns from the rest of each row, or fill gaps. Any size streams to a CSV or Parquet file."""
     from beliefnet.analysis.predict import predicting
     from beliefnet.formats import load
 

@@ -27,10 +27,10 @@ def deliver_answers(
 
     output.expect((*views.FRAME_ENDINGS, ".html", ".json"))
     if output.path and views.ending_of(output.path) in views.FRAME_ENDINGS:
-        output.print(verb.summarise(table, output.path, scheduler, reading.options))
+        output.print(verb.summarise(table, output.path, scheduler, **reading.options))
         output.confirm()
         return
-    summary = verb.summarise(table, None, scheduler, reading.options)
+    summary = verb.summarise(table, None, scheduler, **reading.options)
     if output.path or output.json or sys.stdout.isatty():
         output.deliver(summary)
         return

@@ -17,7 +17,7 @@ def score(
     reading: Reading = READING,
     output: Output = OUTPUT,
 ) -> None:
-    """Give each row its log-loss and Information Gain. With -o FILE.csv or .parquet, any size streams."""
+    """Give each row its log-loss and Information Gain. Any size streams to a CSV or Parquet file."""
     from beliefnet.analysis.score import scoring
     from beliefnet.formats import load
 

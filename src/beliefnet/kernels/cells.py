@@ -47,7 +47,7 @@ def keep_lowest(values: Array, lowest: Array, nodes: Array) -> None:
 def weigh_cells(
     codes: Array, starts: Array, expected: Array, leaving: Array, arriving: Array, chances: Array, odds: Array
 ) -> None:
-    """Set each cell's chance, and turn its own `odds` of error into those given its row. A gap gets NaN and 0."""
+    """Set each cell's chance, and turn its own `odds` of error into those in its row. Gaps get NaN and 0."""
     for node in range(len(codes)):
         own, sums = codes[node], odds[node]
         for state in range(starts[node], starts[node + 1]):

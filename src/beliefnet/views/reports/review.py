@@ -27,17 +27,18 @@ def document(result: Review) -> Document:
             [Verdict(f"None of {cells} looks wrong", problems, "caution" if problems else "consistent")],
         )
     sentences = [
-        f"That is at an error rate of {100 * result.error_rate:g}%. "
-        f"Another {result.suspects - result.likely:,} are suspect.",
+        f"That is if {100 * result.error_rate:g}% of all cells are wrong. "
+        f"Another {result.suspects - result.likely:,} may be.",
         "A true but rare case looks like an error, so check each against its source.",
     ]
     if result.suspects > sheet["times"].sum():
         sentences.append(f"The sheet stops at {len(sheet):,} lines.")
-    verdict = Verdict(
-        f"{result.likely:,} of {cells} {'is' if result.likely == 1 else 'are'} more probably wrong than right",
-        [*sentences, *problems],
-        "caution",
-    )
+    if result.refitted:
+        sentences.append(
+            "Each row was judged by probabilities from other rows, without their doubtful cells."
+        )
+    headline = f"{result.likely:,} of {cells} {'is' if result.likely == 1 else 'are'} probably wrong"
+    verdict = Verdict(headline, [*sentences, *problems], "caution")
     return Document("Audit", [verdict, _cells(sheet), _columns(sheet)])
 
 
@@ -75,7 +76,12 @@ def _columns(sheet: pl.DataFrame) -> Table:
 
 
 def record(result: Review) -> dict[str, Any]:
-    counts = {"cells": result.cells, "suspects": result.suspects, "likely": result.likely}
+    counts = {
+        "cells": result.cells,
+        "suspects": result.suspects,
+        "likely": result.likely,
+        "refitted": result.refitted,
+    }
     return problem_record(result.problems) | counts | {"error_rate": result.error_rate, "sheet": result.sheet}
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from beliefnet.errors import BeliefnetError
 from beliefnet.views import wording
-from beliefnet.views.blocks import Document, Facts, Table, Verdict
+from beliefnet.views.blocks import Block, Document, Facts, Table, Verdict
 from beliefnet.views.problems import problem_record, problem_sentences, problem_table
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def document(result: RowSummary) -> Document:
     formats = {name: "%" for name in rows.columns if name.startswith("P(")}
     formats |= {"log_loss": ",.2f", "straw_log_loss": ",.2f", "information_gain": "+,.2f"}
     columns: dict[str, Any] = {column.name: column for column in rows if column.count()}
-    blocks = [
+    blocks: list[Block] = [
         Verdict(headline, sentences, "caution" if sentences else "neutral"),
         Facts(facts),
         problem_table(problems),
