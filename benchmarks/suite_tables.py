@@ -69,9 +69,8 @@ def peak_memory(what, path, columns, rows, work, at_most):
         for _ in range(rows // size):
             append(block)
     command = [sys.executable, "-c", _IN_A_NEW_PROCESS.format(work=work), path]
-    seconds, gigabytes = map(
-        float, subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.split()
-    )
+    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+    seconds, gigabytes = map(float, printed.split())
     path.unlink()
     return Row(f"{what}, {columns:,} x {rows:,}", gigabytes, "GB", at_most=at_most, detail=f"{seconds:.1f} s")
 

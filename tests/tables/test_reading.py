@@ -232,6 +232,12 @@ def test_a_table_without_a_header(saved):
     assert read(path, skip=0).frame.shape == (2, 3)
 
 
+def test_a_case_is_not_taken_for_a_header(saved):
+    assert read(saved("a,b,\nx,y,\np,q,remark\nx,y,\n")).frame["a"].to_list() == ["x", "p", "x"]
+    assert len(read(saved("a,b,c\nNone,None,x\n1,2,y\n2,3,x\n"))) == 3
+    assert len(read(saved("a,b\nunknown,refused\n1,2\n2,3\n"), skip=0)) == 3
+
+
 def test_one_column_and_odd_quotes(saved):
     assert read(saved("x\n1\n2\n")).frame["x"].to_list() == [1, 2]
     path = saved('item,n\n5" disk,1\n"two\nlines",2\nshort\n')

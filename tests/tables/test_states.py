@@ -171,6 +171,7 @@ def test_suspect_columns_are_pointed_out():
 
 def test_usual_range_leaves_out_a_wild_value():
     assert only([*range(20, 60), 390])[0].column.usual_range == (21, 59)
+    assert only([*range(20, 60), *[20] * 9])[0].column.usual_range[0] == 20
 
 
 @pytest.mark.parametrize(

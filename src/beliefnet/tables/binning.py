@@ -75,7 +75,8 @@ class Spread:
             return min(ends), max(ends)
         low, high = self.positions(0.005, 0.995)
         if len(self) > _SCALE:  # in a short column, half a percent would not leave out even one wild value
-            low, high = max(low, 1), min(high, len(self) - 2)
+            low = max(low, int(self.weights[0] <= 2))
+            high = min(high, len(self) - 1 - int(self.weights[-1] <= 2))
         return float(self.values[low]), float(self.values[high])
 
 

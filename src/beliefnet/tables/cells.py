@@ -81,15 +81,15 @@ class Store:
     def _add_varied(self, group: list[tuple[_Pieces, pl.Series]], rows: int) -> None:
         number = pl.col("cell").cast(pl.Float64, strict=False)
         is_plain = number.is_finite() & ~pl.col("cell").str.contains(NOT_PLAIN)
-        stack = pl.concat([cells for _, cells in group]).to_frame("cell")
+        stack = pl.concat([cells for _, cells in group], rechunk=True).to_frame("cell")
         stack = stack.with_columns(number=pl.when(is_plain).then(number))
         words = stack.select(pl.when(pl.col("number").is_null()).then("cell")).to_series()
         numbers = stack["number"].to_numpy().reshape(len(group), rows)
         codes = physical(words.cast(self._vocabulary)).reshape(len(group), rows)
+        have_numbers = ~np.isnan(numbers).all(axis=1) | (codes == GAP).all(axis=1)
         for at, largest in enumerate(codes.max(axis=1).tolist()):
-            wordy = largest != GAP
-            plain = None if wordy and np.isnan(numbers[at]).all() else smallest(numbers[at])
-            group[at][0].add(rows, plain, compact(codes[at], largest + 1) if wordy else None)
+            plain = smallest(numbers[at]) if have_numbers[at] else None
+            group[at][0].add(rows, plain, compact(codes[at], largest + 1) if largest != GAP else None)
 
     def fields(self, literal: Sequence[str], guarded: bool) -> dict[str, Field]:
         if not self._columns:

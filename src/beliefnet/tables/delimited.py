@@ -29,6 +29,7 @@ class Delimited:
 
     def __init__(self, path: Path, reading: Reading) -> None:
         self.path = path
+        csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
         self.encoding = reading.encoding or self._find_encoding()
         with self._open() as text:
             lines = list(islice(_lines(text), (reading.skip or 0) + TOP_ROWS))
@@ -130,8 +131,9 @@ class Delimited:
                 for row in parser:
                     if "".join(row[width:]).strip():
                         raise DataError(
-                            f"Line {line + start + 1:,} has {len(row):,} cells, but the table has {width:,} "
-                            f"columns. A cell that holds {self.separator!r} needs quotes around it."
+                            f"Line {line + start + 1:,} has {len(row):,} cells, but the header has "
+                            f"{width:,}. Quote each cell that holds {self.separator!r}, or pass another "
+                            "separator=."
                         )
                     yield row[:width] + [""] * (width - len(row))
                     start = parser.line_num

@@ -127,9 +127,11 @@ def code_type(size: int) -> np.dtype[Any]:
 
 def smallest(numbers: Array) -> pl.Series:
     """A copy in which small whole numbers, which long tables are full of, take a byte each."""
-    with np.errstate(invalid="ignore"):
-        small = numbers.astype(np.int8)
-    return pl.Series(small if (small == numbers).all() else numbers.copy())
+    if float(numbers[0]).is_integer():
+        with np.errstate(invalid="ignore"):
+            if ((small := numbers.astype(np.int8)) == numbers).all():
+                return pl.Series(small)
+    return pl.Series(numbers.copy())
 
 
 def distinct(numbers: Array) -> tuple[Array, Array]:

@@ -56,7 +56,7 @@ def find_layout(top: Sequence[Sequence[str]], reading: Reading) -> Layout:
     last = first
     if reading.skip is None:
         _check_is_header(cells[first:], sorts[first:])
-    if _continues_header(cells[first + 1 :], sorts[first + 1 :]):
+    if reading.skip is None and _continues_header(cells[first + 1 :], sorts[first + 1 :]):
         last += 1
         named = list(filter(None, header))
         if len(set(named)) < len(named):
@@ -82,6 +82,12 @@ def _first_row(cells: np.ndarray, sorts: np.ndarray) -> int:
             continue
         over_an_index = counts[first] == counts[row] - 1 and not filled[first, leftmost]
         are_names = (sorts[row, filled[row]] == Sort.TEXT).all() and not _recurs(cells[row:]).any()
+        # Among labels alone, a fuller row may be a case with a remark in a column that has no name.
+        are_names &= (
+            counts[first] == 1
+            or (sorts[first, filled[first]] != Sort.TEXT).any()
+            or (_numeric_columns(sorts[row + 1 :]) & filled[row]).any()
+        )
         over_data = row > first + 1 and (counts[first:row] == counts[first]).sum() > 12
         if not are_names or over_data or (over_an_index and not _continues_header(cells[row:], sorts[row:])):
             break
@@ -106,7 +112,11 @@ def _continues_header(cells: np.ndarray, sorts: np.ndarray) -> bool:
     """Whether the first of these rows has words, such as units, over columns that hold only numbers."""
     if len(sorts) < 3:
         return False
-    if _is_number(sorts[0]).any() or Sort.DATE in sorts[0]:
+    if (
+        _is_number(sorts[0]).any()
+        or Sort.DATE in sorts[0]
+        or (_recurs(cells) & (sorts[0] == Sort.TEXT)).any()
+    ):
         return False
     over_numbers = sorts[0, _numeric_columns(sorts[1:])]
     if Sort.TEXT not in sorts[0]:  # dashes for units
@@ -120,8 +130,11 @@ def _check_is_header(cells: np.ndarray, sorts: np.ndarray) -> None:
     if not numeric.any() or (sorts[0, numeric] == Sort.TEXT).any():
         return
     names = cells[0, numeric & _is_number(sorts[0])].tolist()
-    rise = all(name.isdecimal() for name in names) and all(int(a) < int(b) for a, b in pairwise(names))
-    if names and (not rise or Sort.DATE in sorts[0] or _recurs(cells)[~numeric].any()):  # years may be names
+    whole = [int(name) for name in names if name.isdecimal()]
+    steps = {after - before for before, after in pairwise(whole)}
+    are_years = all(1600 <= number < 2200 for number in whole) and min(steps, default=1) > 0
+    may_be_names = len(whole) == len(names) and (are_years or (steps <= {1} and whole[0] <= 1))
+    if names and (not may_be_names or Sort.DATE in sorts[0] or _recurs(cells)[~numeric].any()):
         raise DataError(
             f"Its first row looks like data, not names: {listing(filter(None, cells[0]), 4)}. If there is no "
             "header, pass header=False (--no-header). If these are names, pass skip=0."

@@ -139,7 +139,11 @@ class _Maker:
             return self._binned(numbers, spread, len(spread), infinite)
         self.notes.append(("scale" if len(spread) > 1 or infinite else "constant", ""))
         values = spread.values.tolist()
-        if infinite or self.weights is not None or not all(value.is_integer() for value in values):
+        if (
+            infinite
+            or self.weights is not None
+            or not all(value.is_integer() and abs(value) < 1e15 for value in values)
+        ):
             return self._from_labels(self._as_labels(numbers), spread)
         binning.bin_codes(numbers, values[:-1], self.codes)
         shares = spread.weights / spread.weights.sum()

@@ -31,6 +31,7 @@ _DAMAGE = (
     zlib.error,
     csv.Error,
     EOFError,
+    UnicodeError,
 )
 
 
