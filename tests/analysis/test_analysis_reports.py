@@ -22,6 +22,7 @@ def opening(evidence, net=ASIA, **options):
 
 def test_a_rare_case_is_told_from_a_wrong_entry():
     assert "unusual case rather than a wrong entry: either = yes" in opening({"xray": "yes", "dysp": "no"})
+    assert "tub = yes, stays improbable" in opening({"smoke": "no", "xray": "yes", "dysp": "no"})
     assert "No single unobserved state" in opening({"smoke": "no", "bronc": "yes", "dysp": "no"})
 
 

@@ -136,6 +136,7 @@ def test_gaps_widen_only_their_own_interval():
 def test_the_result_is_a_frame_and_what_derives_from_it_is_plain():
     result = bn.drivers(simpson(), "recovered")
     assert isinstance(result, pl.DataFrame)
+    assert result.clear(2).shape == result.shape
     for derived in (result.head(1), result[["node"]], result.clone(), pickle.loads(pickle.dumps(result))):
         assert type(derived) is pl.DataFrame
         assert derived["node"][0] == "man"

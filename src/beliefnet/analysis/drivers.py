@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from beliefnet import progress
 from beliefnet.analysis.effects import Scale, held_effects, scale_of, totals
@@ -85,6 +86,9 @@ class Drivers(Displayable, pl.DataFrame):  # type: ignore[misc]  # plot() is the
     def _from_pydf(cls, py_df: Any) -> pl.DataFrame:
         return pl.DataFrame._from_pydf(py_df)
 
+    def clear(self, n: int = 0) -> pl.DataFrame:
+        return self.clone().clear(n)
+
     def __reduce__(self) -> Any:
         return self.clone().__reduce_ex__(1)
 
@@ -141,7 +145,8 @@ def drivers(
         from beliefnet.analysis.bootstrap import with_intervals
         from beliefnet.analysis.records import Records
 
-        table, rows_used = with_intervals(table, study, Records(net, data, **options), resamples, seed)
+        with threadpool_limits(1, "blas"):  # on many small products, its threads mostly wait for each other
+            table, rows_used = with_intervals(table, study, Records(net, data, **options), resamples, seed)
     ordered = table.fill_nan(None).sort(
         "rank", -pl.col("mutual_information"), nulls_last=True, maintain_order=True
     )

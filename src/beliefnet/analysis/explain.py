@@ -124,7 +124,10 @@ class Explanation(Displayable):
 
     @cached_property
     def resolving(self) -> list[Hypothesis]:
-        """The unobserved states under which a conflict would vanish, the most probable first."""
+        """The unobserved states under which a conflict would vanish.
+
+        The best explanation is both probable and strong, so they go by posterior times Local Consistency.
+        """
         if not self.in_conflict:
             return []
         post, layout = self.posterior, self.posterior.layout
@@ -141,7 +144,7 @@ class Explanation(Displayable):
                     node.name, state, float(before), float(after), factor, factor + self.information_gain
                 )
             )
-        return sorted(found, key=lambda hypothesis: -hypothesis.posterior)
+        return sorted(found, key=lambda hypothesis: -hypothesis.posterior * hypothesis.local_consistency)
 
     @cached_property
     def clashes(self) -> Clashes:
@@ -193,7 +196,7 @@ class Explanation(Displayable):
 
     @cached_property
     def resolutions(self) -> pl.DataFrame:
-        """The `hypotheses` that would resolve a conflict, the most probable first."""
+        """The `hypotheses` that would resolve a conflict, the best first."""
         return frame_of(Hypothesis, self.resolving)
 
     @cached_property

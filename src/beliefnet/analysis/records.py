@@ -5,11 +5,14 @@ from typing import Unpack
 
 import numpy as np
 
-from beliefnet import tables
+from beliefnet import progress, tables
 from beliefnet.inference.engine import engine_for
+from beliefnet.inference.layout import running_starts
 from beliefnet.inference.rows import Rows
 from beliefnet.model import Network
 from beliefnet.model.arrays import Floats, Ints
+
+_ROWS_AT_ONCE = 50_000
 
 
 class Records:
@@ -31,15 +34,16 @@ class Records:
 
     def shares(self, nodes: Ints, rows: Ints) -> Floats:
         """A column for each row, with its share in each state of these nodes: all 0 where it has a gap."""
-        states = self.layout.states_of(nodes)
-        owners = self.layout.owners[states]
-        shares: Floats = (
-            self.codes[owners[:, None], rows] == (states - self.layout.starts[owners])[:, None]
-        ) * 1.0
-        if (guessed := self.inferred[owners]).any():
-            lines = self.inferred[self.layout.owners].cumsum()[states[guessed]] - 1
-            shares[guessed] = self._guesses[lines[:, None], rows]
-        return shares
+        layout = self.layout
+        starts = running_starts(layout.cards[nodes])
+        codes = self.codes.take(nodes[:, None] * len(self) + rows)
+        shares = np.zeros((starts[-1] + 1, len(rows)))  # gaps land on the spare last line
+        shares[np.where(codes >= 0, starts[:-1, None] + codes, -1), np.arange(len(rows))] = 1
+        states = layout.states_of(nodes)
+        if (guessed := self.inferred[layout.owners[states]]).any():
+            lines = self.inferred[layout.owners].cumsum()[states[guessed]] - 1
+            shares[:-1][guessed] = self._guesses[rows][:, lines].T
+        return shares[:-1]
 
     def numbers(self, position: int) -> Floats:
         """Each row's own number if it has one, or else its state's value. NaN at a gap."""
@@ -52,5 +56,11 @@ class Records:
 
     @cached_property
     def _guesses(self) -> Floats:
-        rows = Rows(self.layout, self.codes)
-        return rows.posteriors(engine_for(self.network).tables, np.flatnonzero(self.inferred))[1]
+        """A line for each row, with the distributions of the inferred nodes."""
+        tables, nodes = engine_for(self.network).tables, np.flatnonzero(self.inferred)
+        guesses = np.empty((len(self), self.layout.cards[nodes].sum()))
+        for start in range(0, len(self), _ROWS_AT_ONCE):
+            progress.report("Inferring the nodes that have no column", start, len(self))
+            part = slice(start, start + _ROWS_AT_ONCE)
+            guesses[part] = Rows(self.layout, self.codes[:, part]).posteriors(tables, nodes)[1].T
+        return guesses

@@ -89,7 +89,11 @@ def _statistics(total: Sum | SeenSum) -> dict[str, float]:
 def _sum(answer: Answer, name: str, total: Sum) -> Iterator[Block]:
     quantiles, prior = total.quantiles, total.prior
     sums = {"before": prior, "after": total} if answer.evidence else {"network": total}
-    before = f" Before the findings, its mean was {number(prior.mean)}." if answer.evidence else ""
+    before = (
+        f" The findings move its mean by {number(total.change, signed=True)}, from {number(prior.mean)}."
+        if answer.evidence
+        else ""
+    )
     losses = quantiles[0.01] < 0 < quantiles[0.99]
     yield Verdict(
         f"{name}: mean {number(total.mean)}, standard deviation {number(total.std)}",

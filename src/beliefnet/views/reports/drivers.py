@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 import polars as pl
@@ -21,27 +22,50 @@ Row = dict[str, Any]
 
 _BARS = 12
 _CURVES = 5
+_FADED = 0.1  # of the total effect
 _FIRM = 0.8  # of resamples
 _CAVEAT = "These are associations, not causes: changing a driver need not move the target this much."
+_RANKING = {
+    "rank": "rank",
+    "ranks": "rank range",
+    "node": "node",
+    "mutual_information": "bits",
+    "total_effect": "total effect",
+    "total_effect_low": "95% from",
+    "total_effect_high": "to",
+    "standardised_effect": "standardised",
+    "effect_in_data": "in the rows",
+}
+_HELD = {
+    "node": "node",
+    "total_effect": "total effect",
+    "held_effect": "held effect",
+    "held_effect_low": "95% from",
+    "held_effect_high": "to",
+}
+_EXTREMES = {
+    "node": "node",
+    "lowest_state": "lowest at",
+    "lowest_mean": "lowest",
+    "highest_state": "highest at",
+    "highest_mean": "highest",
+}
 
 
 def document(result: Drivers) -> Document:
     study, everything = result.study, result.to_dicts()
     rows = [row for row in everything if row["rank"] is not None] or everything
     related = [row for row in rows if row["mutual_information"] > NOISE]
-    blocks: list[Block] = [
-        _verdict(result, related),
-        _table(result, "Ranking", rows),
-        *_charts(result, related),
-    ]
-    if len(rows) < len(everything):
-        blocks.append(replace(_table(result, "Hidden factors", everything[len(rows) :]), note="", brief=3))
+    blocks: list[Block] = [_verdict(result, related), *_tables(result, rows), *_charts(result, related)]
+    if factors := everything[len(rows) :]:
+        note = "A factor stands for what its members share, which may include the target itself."
+        blocks.append(_table("Hidden factors", factors, _RANKING, note, brief=3))
     top = max(row["mutual_information"] for row in rows) or 1
     shades = {row["node"]: min(row["mutual_information"] / top, 1) for row in everything}
     graph = graph_around(
         study.network, [study.target, *(row["node"] for row in related)], shades, [study.target]
     )
-    note = f"{graph.note} A darker node says more about {study.target}.".strip()
+    note = f"{graph.note} A darker driver says more about {study.target}.".strip()
     return Document(
         f"Drivers of {study.target}", [*blocks, replace(graph, note=note, observed_as="the target")]
     )
@@ -102,8 +126,11 @@ def _effect(result: Drivers, row: Row) -> str:
     if not study.scale.exists:
         return f"The states of {study.target} have no values, so effects on it need a state to be named."
     if row["total_effect"] is None:
-        lowest, highest = _extreme(result, row, "lowest"), _extreme(result, row, "highest")
-        return f"Across its states, {_outcome(result)} runs from {lowest} to {highest}."
+        shown = number if study.scale.state is None else percent
+        low, high = (
+            f"{shown(row[f'{end}_mean'])} when it is {row[f'{end}_state']}" for end in ("lowest", "highest")
+        )
+        return f"With {name}, {_outcome(result)} runs from {low} to {high}."
     step, interval = _step(result, name), ""
     if row.get("total_effect_low") is not None:
         unit = step * (1 if study.scale.state is None else 100)
@@ -123,11 +150,6 @@ def _step(result: Drivers, name: str) -> float:
     return reach if len(values) == 2 else 10.0 ** math.floor(math.log10(reach / 2))
 
 
-def _extreme(result: Drivers, row: Row, end: str) -> str | None:
-    shown = number if result.study.scale.state is None else percent
-    return None if row[f"{end}_state"] is None else f"{shown(row[f'{end}_mean'])} at {row[f'{end}_state']}"
-
-
 def _held(result: Drivers, rows: list[Row]) -> Iterator[str]:
     kept = {
         row["node"]: (row["held_effect"] / row["total_effect"], row)
@@ -138,10 +160,12 @@ def _held(result: Drivers, rows: list[Row]) -> Iterator[str]:
         return
     _, best = max(kept.values(), key=lambda item: abs(item[0] * (item[1]["standardised_effect"] or 0)))
     step = _step(result, best["node"])
-    held, total = (_amount(result, step * best[effect]) for effect in ("held_effect", "total_effect"))
+    held = _amount(result, step * best["held_effect"])
     rise = "" if best["effect_of"] else f" for a rise of {step:g}"
-    yield f"With the other named drivers held, {best['node']} matters most: {held}{rise}, against {total}."
-    if turned := [name for name, (share, _) in kept.items() if share < -0.1]:
+    yield f"With the other named drivers held, {best['node']} matters most: {held}{rise}."
+    if faded := [name for name, (share, _) in kept.items() if abs(share) <= _FADED]:
+        yield f"The others account for nearly all of the effect of {listing(faded)}."
+    if turned := [name for name, (share, _) in kept.items() if share < -_FADED]:
         yield f"Holding the others reverses the effect of {listing(turned)}."
 
 
@@ -151,8 +175,10 @@ def _stability(result: Drivers, rows: list[Row]) -> Iterator[str]:
     if len(rows) < 2 or not leaders:
         return
     least = min(row["top_share"] for row in leaders)
-    if all(row["rank_low"] == row["rank_high"] for row in leaders):
-        yield f"The ranking is firm: the top {len(leaders)} keep their order in at least 95% of {resampled}."
+    if firm := [row["node"] for row in takewhile(lambda row: row["rank_low"] == row["rank_high"], leaders)]:
+        rest = "" if len(firm) == len(leaders) else "; below that, the order varies"
+        keep = "keeps its place" if len(firm) == 1 else "keep their places"
+        yield f"In at least 95% of {resampled}, {listing(firm)} {keep}{rest}."
     elif len(rows) > TOP and least >= _FIRM:
         yield f"The top {TOP} each stay there in at least {least:.0%} of {resampled}, in varying order."
     else:
@@ -171,10 +197,10 @@ def _doubts(result: Drivers) -> Iterator[str]:
     is_end = (effect == pl.col("total_effect_low")) | (effect == pl.col("total_effect_high"))
     off = judged.filter(is_end, (effect - seen).abs() > NOISE)
     if off.height > 0.1 * judged.height:
-        weaker = off.filter(seen.abs() > effect.abs()).height
-        how = "a stronger" if weaker == off.height else "a weaker" if not weaker else "a different"
+        stronger = off.filter(seen.abs() > effect.abs(), seen * effect >= 0).height
+        how = "a stronger" if stronger == off.height else "a different"
         yield (
-            f"The rows show {how} effect than the network does for {off.height:,} of "
+            f"Compared with the network, the rows show {how} effect for {off.height:,} of "
             f"{wording.count(judged.height, 'driver')}: {listing(off['node'], 4)}."
         )
 
@@ -188,39 +214,38 @@ def _span(low: float | None, high: float | None) -> str | None:
     return f"{wording.cell(low, spec)} to {wording.cell(high, spec)}"
 
 
-def _table(result: Drivers, title: str, rows: list[Row]) -> Table:
-    def cells(name: str) -> list[Any]:
-        return [row.get(name) for row in rows]
+def _label(row: Row) -> str:
+    return " = ".join(filter(None, (row["node"], row["effect_of"])))
 
-    def spans(name: str) -> list[str | None]:
-        return list(map(_span, cells(f"{name}_low"), cells(f"{name}_high")))
 
-    columns = {
-        "rank": cells("rank"),
-        "node": [row["node"] + (f" = {row['effect_of']}" if row["effect_of"] else "") for row in rows],
-        "bits": cells("mutual_information"),
-        "total effect": cells("total_effect"),
-        "95% interval": spans("total_effect"),
-        "standardised": cells("standardised_effect"),
-        "held effect": cells("held_effect"),
-        "held interval": spans("held_effect"),
-        "rank range": spans("rank"),
-        "in the rows": cells("effect_in_data"),
-    }
-    if None in columns["total effect"]:
-        columns |= {end: [_extreme(result, row, end) for row in rows] for end in ("lowest", "highest")}
+def _table(title: str, rows: list[Row], headings: dict[str, str], note: str = "", brief: int = 10) -> Table:
+    """The fields that any row has, under their headings."""
+    rows = [row | {"node": _label(row)} for row in rows]
+    columns = {heading: [row.get(field) for row in rows] for field, heading in headings.items()}
+    shown = {heading: cells for heading, cells in columns.items() if any(cell is not None for cell in cells)}
+    return Table(title, shown, {"bits": ".3f", "standardised": "+.2f"}, note, brief)
+
+
+def _tables(result: Drivers, rows: list[Row]) -> Iterator[Table]:
     note = "Bits are mutual information with the target."
-    if result.study.scale.exists:
+    if any(row["total_effect"] is not None for row in rows):
         note += (
             f" Total effect is the change in {_outcome(result)} for each unit of the driver;"
             " standardised, it is in standard deviations of both."
         )
     if result.resamples:
         note += " Intervals come from the rows, and are stretched if need be to reach the network's figure."
-    shown = {
-        heading: column for heading, column in columns.items() if any(cell is not None for cell in column)
-    }
-    return Table(title, shown, {"bits": ".3f", "standardised": "+.2f"}, note)
+    spans = [row | {"ranks": _span(row.get("rank_low"), row.get("rank_high"))} for row in rows]
+    yield _table("Ranking", spans, _RANKING, note)
+    if result.height > 1 and (held := [row for row in rows if row.get("held_effect") is not None]):
+        note = "The held effect is what remains while the other named drivers keep their distributions."
+        yield _table("With the others held", held, _HELD, note)
+    if unvalued := [row for row in rows if row["total_effect"] is None and row["lowest_state"] is not None]:
+        note = f"These have no total effect. Lowest and highest are of {_outcome(result)}."
+        table = _table("Drivers whose states have no values", unvalued, _EXTREMES, note, brief=5)
+        yield replace(
+            table, formats=dict.fromkeys(("lowest", "highest"), "%" if result.study.scale.state else "")
+        )
 
 
 def _charts(result: Drivers, rows: list[Row]) -> Iterator[Block]:
@@ -231,9 +256,12 @@ def _charts(result: Drivers, rows: list[Row]) -> Iterator[Block]:
     if top := rows[:_BARS]:
         ends = [(row.get(f"{measure}_low"), row.get(f"{measure}_high")) for row in top]
         intervals: Any = ends if all(low is not None for low, _ in ends) else None
-        labels, values = [row["node"] for row in top], [row[measure] for row in top]
+        labels, values = (
+            [row["node"] if unit == "bits" else _label(row) for row in top],
+            [row[measure] for row in top],
+        )
         yield Bars(f"{title} of the leading drivers", labels, values, unit, intervals)
-    if curves := {row["node"]: result.curve(row["node"]) for row in with_means[:_CURVES]}:
+    if curves := {_label(row): result.curve(row["node"]) for row in with_means[:_CURVES]}:
         yield _curves(result, curves)
 
 

@@ -61,10 +61,10 @@ def named(result: Explanation, name: str) -> str:
             return f"the likelihood on {name}"
         case Probabilities():
             return f"the distribution set for {name}"
-        case Mean(m=None):
-            return f"the move of {finding.change:+g} in {name}"
+        case Mean(change=change) if change is not None:
+            return f"{name} {'falling' if change < 0 else 'rising'} by {abs(change):g}"
         case Mean():
-            return f"the mean of {finding.m:g} for {name}"
+            return f"{name} averaging {finding.m:g}"
         case Not():
             return f"{name} ≠ {wording.describe(finding).removeprefix('is not ')}"
     return _is(name, wording.describe(finding).removeprefix("is "))
@@ -77,7 +77,7 @@ def _is(name: str, state: str) -> str:
 
 def _alone(result: Explanation) -> str:
     chance = result.checks[0].probability
-    how_likely = f" Its probability is {percent(chance)}." if _is_sharp(result, result.checks[0].node) else ""
+    how_likely = f" Its probability is {_chance(chance)}." if _is_sharp(result, result.checks[0].node) else ""
     return f"It takes two findings to agree or conflict.{how_likely}"
 
 
@@ -88,7 +88,7 @@ def _overall(result: Explanation) -> str:
     elif abs(gain) > 30:
         how = f"over a billion times {'less' if gain < 0 else 'more'} likely than"
     elif abs(gain) >= 1:
-        how = f"{number(float(f'{2 ** abs(gain):.2g}'))} times {'less' if gain < 0 else 'more'} likely than"
+        how = f"{_roughly(2 ** abs(gain))} times {'less' if gain < 0 else 'more'} likely than"
     else:
         change = abs(2**gain - 1)
         how = f"{change:.{0 if change >= 0.01 else 1}%} {'less' if gain < 0 else 'more'} likely than"
@@ -151,8 +151,8 @@ def _expectation(result: Explanation, name: str, rest: Posterior) -> str:
                 f"the range of {name} that holds {'it' if what == 'it' else result.posterior.evidence[name]}"
             )
     drop = (
-        f"would give {what} a probability of {percent(float(expected.probabilities @ weights))}, "
-        f"against {percent(float(shown.prior @ weights))} in general"
+        f"would give {what} a probability of {_chance(float(expected.probabilities @ weights))}, "
+        f"against {_chance(float(shown.prior @ weights))} in general"
     )
     usual = int(expected.probabilities.argmax())
     if shown.node.cuts and expected.mean is not None:
@@ -160,6 +160,14 @@ def _expectation(result: Explanation, name: str, rest: Posterior) -> str:
     if len(weights) == 2 or weights[usual]:
         return drop
     return f"{drop}, and point to {_is(name, shown.states[usual])} ({percent(expected.probabilities[usual])})"
+
+
+def _chance(probability: float) -> str:
+    return f"1 in {_roughly(1 / probability)}" if 1e-12 < probability < 0.001 else percent(probability)
+
+
+def _roughly(factor: float) -> str:
+    return number(float(f"{factor:.2g}"))
 
 
 def _mean(marginal: Marginal, mean: float | None = None) -> str:
@@ -192,8 +200,8 @@ def _resolution(result: Explanation) -> str:
     state = _is(best.node, best.state)
     if best.posterior < _PLAUSIBLE:
         return (
-            f"Only improbable states would resolve the conflict (the likeliest, {state}, stands at "
-            f"{percent(best.posterior)}), so check the entries{start}."
+            f"The state that would best resolve the conflict, {state}, stays improbable "
+            f"({_chance(best.posterior)}, up from {_chance(best.prior)}), so check the entries{start}."
         )
     return (
         f"This may be an unusual case rather than a wrong entry: {state} would resolve the conflict, "

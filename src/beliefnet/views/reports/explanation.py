@@ -127,7 +127,7 @@ def _findings(result: Explanation) -> Iterator[Block]:
             "States that would resolve the conflict",
             _columns(result.resolving, _HYPOTHESIS_COLUMNS),
             _HYPOTHESIS_FORMATS,
-            "Their Local Consistency is above zero. The most probable come first.",
+            "Their Local Consistency is above zero. Those that are both probable and strong come first.",
             brief=5,
         )
 

@@ -38,7 +38,7 @@ def document(result: Forces) -> Document:
         Table(
             "Arcs",
             arc_columns,
-            {"force": ".3f", "mutual information": ".3f", "Pearson": "+.2f"},
+            {"force": ".4f", "mutual information": ".4f", "Pearson": "+.2f"},
             "Arc Force is what the network would lose without the arc, in bits. Mutual information is what "
             "the two nodes say about each other on their own. An arrow need not be a cause.",
         ),
@@ -46,7 +46,7 @@ def document(result: Forces) -> Document:
         Table(
             "Nodes",
             node_columns,
-            dict.fromkeys(("force", "incoming", "outgoing"), ".3f"),
+            dict.fromkeys(("force", "incoming", "outgoing"), ".4f"),
             "Node Force is the sum of the forces of a node's arcs.",
             brief=5,
         ),
