@@ -1,4 +1,4 @@
-from beliefnet.cli.learn import Smoothing, Weights, expect_network
+from beliefnet.cli.learn import Smoothing, Weights
 from beliefnet.cli.options import OUTPUT, READING, Memory, NetworkFile, Output, Reading, Seed, TableFile
 
 
@@ -16,9 +16,10 @@ def fit(
 ) -> None:
     """Give a network new probabilities from a table. Its arcs and states stay as they are."""
     from beliefnet import learning
-    from beliefnet.formats import load
+    from beliefnet.formats import check_writable, load
 
-    expect_network(output)
+    if output.path:
+        check_writable(output.path)
     net = learning.fit(
         load(network), table, smoothing=smoothing, weights=weights, seed=seed, **reading.options
     )

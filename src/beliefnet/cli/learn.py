@@ -35,7 +35,7 @@ class States:
             cuts = {name: list(map(float, text.split(","))) for name, text in _by_column(self.cuts).items()}
         except ValueError:
             raise UsageError(
-                "--bins takes a whole number and --cuts a list of numbers, as in --bins age=8 --cuts age=18,65."
+                "--bins takes a whole number and --cuts numbers, as in --bins age=8 --cuts age=18,65."
             ) from None
         lists = {
             option: [name for text in getattr(self, option) for name in _names(text, columns)]
@@ -90,9 +90,10 @@ def learn(
     output: Output = OUTPUT,
 ) -> None:
     """Learn a network from a table, and say what was decided. Save it with -o network.json."""
-    from beliefnet import learning, tables
+    from beliefnet import formats, learning, tables
 
-    expect_network(output)
+    if output.path:
+        formats.check_writable(output.path)
     whole = tables.read(table, **reading.options)
     net = learning.learn(
         whole,
@@ -108,14 +109,6 @@ def learn(
         **knowledge.options(whole.names),
     )
     output.deliver_network(net)
-
-
-def expect_network(output: Output) -> None:
-    """Refuse a file that cannot hold a network, before the work rather than after it."""
-    from beliefnet.formats import is_network_file
-
-    if output.path and not is_network_file(output.path):
-        raise UsageError(f"Cannot save a network as {output.path}. End the name in .json, or .bif to export.")
 
 
 def _by_column(texts: tuple[str, ...]) -> dict[str, str]:

@@ -8,6 +8,9 @@ from numba.extending import intrinsic
 from beliefnet.kernels.jit import helper, kernel
 from beliefnet.kernels.types import Array
 
+# bits[word, state]; the power of 2 that each word's rows weigh; each node's first state
+Packed = tuple[Array, Array, Array]
+
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _popcount(context: Any, word: Any) -> Any:
@@ -16,13 +19,10 @@ def _popcount(context: Any, word: Any) -> Any:
 
 @kernel
 def pack_bits(codes: Array, starts: Array, bits: Array) -> None:
-    """Set `bits[word, state]` for the 64 rows of each word."""
-    for word in range(len(bits)):
-        for column in range(len(codes)):
-            for bit in range(64):
-                code = codes[column, 64 * word + bit]
-                if code >= 0:
-                    bits[word, starts[column] + code] |= 1 << bit
+    for row in range(len(codes)):
+        for column, code in enumerate(codes[row]):
+            if code >= 0:
+                bits[row >> 6, starts[column] + code] |= 1 << (row & 63)
 
 
 @kernel
@@ -44,24 +44,59 @@ def tally(cells: Array, weights: Array, counts: Array) -> None:
 
 
 @kernel
-def cross_counts(bits: Array, shifts: Array, cells: Array, first: int, masks: Array, counts: Array) -> None:
-    """Add to `counts[cell, state - first]` the rows of that cell that are in that state.
+def cross_counts(packed: Packed, family: Array, first: int, own: Array, slots: Array, counts: Array) -> int:
+    """Count the rows in each cell of a family's table, into `own`, and against each state from `first` on.
 
-    A word's rows count 2 ** `shifts[word]` times each. `masks` is zeroed room for one word for each cell.
+    Each combination of the parents' states that occurs takes the next block of `counts`, whose axes are
+    (block, child's state, state). `own` and `slots`, one for each combination, start at zero. Returns the
+    number of blocks.
     """
+    return _cross_counts(packed, family, first, own, slots, counts, np.empty((2, 2, 65), np.int64))
+
+
+@helper
+def _cross_counts(
+    packed: Packed, family: Array, first: int, own: Array, slots: Array, counts: Array, parts: Array
+) -> int:
+    bits, shifts, starts = packed
+    used, card, child = 0, counts.shape[1], starts[family[-1]]
     for word in range(len(bits)):
-        states, shift = bits[word, first:], shifts[word] & 63
-        for bit in range(64):
-            cell = cells[64 * word + bit]
-            if cell >= 0:
-                masks[cell] |= 1 << bit
-        for bit in range(64):
-            cell = cells[64 * word + bit]
-            if cell >= 0 and masks[cell]:
-                mask, line = masks[cell], counts[cell]
-                masks[cell] = 0
-                for state in range(len(line)):
-                    line[state] += _popcount(mask & states[state]) << shift
+        # Each parent in turn splits the word's rows. A part is a mask and its line of the table.
+        states, shift, current, spare = bits[word], shifts[word] & 63, parts[0], parts[1]
+        current[0, 0], current[1, 0], count = -1, 0, 1
+        for parent in family[:-1]:
+            count = _split(current, count, states[starts[parent] : starts[parent + 1]], spare)
+            current, spare = spare, current
+        for part in range(count):
+            line = current[1, part]
+            if not slots[line]:
+                slots[line] = used = used + 1
+                for code in range(card):
+                    for state in range(counts.shape[2]):
+                        counts[used - 1, code, state] = 0
+            for code in range(card):
+                mask = current[0, part] & states[child + code]
+                if mask:
+                    own[line * card + code] += _popcount(mask) << shift
+                    _add_matches(counts[slots[line] - 1, code], states[first:], mask, shift)
+    return used
+
+
+@helper
+def _split(parts: Array, count: int, states: Array, smaller: Array) -> int:
+    found = 0
+    for code, state in enumerate(states):
+        for part in range(count):
+            mask = parts[0, part] & state
+            smaller[0, found], smaller[1, found] = mask, parts[1, part] * len(states) + code
+            found += mask != 0
+    return found
+
+
+@helper
+def _add_matches(counts: Array, states: Array, mask: int, shift: int) -> None:
+    for state in range(len(counts)):
+        counts[state] += _popcount(mask & states[state]) << shift
 
 
 @helper
@@ -84,3 +119,22 @@ def conditional_entropies(counts: Array, known: Array, totals: Array, bits: Arra
                 bits[state] -= _n_log_n(line[state], known)
         for state in range(len(bits)):
             bits[state] += _n_log_n(totals[state], known)
+
+
+@kernel
+def entropies_without(own: Array, shape: Array, known: Array, bits: Array) -> None:
+    """Add to `bits[axis]` what it takes to code the child without that parent, and to the last, with all."""
+    card, inner = shape[-1], len(own)
+    for axis in range(len(shape)):
+        merged = shape[axis] if axis + 1 < len(shape) else 1
+        inner //= merged
+        for block in range(0, len(own), inner * merged):
+            for line in range(block, block + inner, card):
+                total = 0
+                for cell in range(line, line + card):
+                    count = 0
+                    for state in range(merged):
+                        count += own[cell + state * inner]
+                    total += count
+                    bits[axis] -= _n_log_n(count, known)
+                bits[axis] += _n_log_n(total, known)

@@ -29,12 +29,13 @@ def find_ancestors(parents: Array, stack: Array, visited: Array, ancestors: Arra
 
 @kernel
 def best_move(
-    gains: Array, ceilings: Array, parents: Array, ancestors: Array, barred: Array
+    gains: Array, ceilings: Array, parents: Array, ancestors: Array, barred: Array, record: float
 ) -> tuple[float, int, int, bool]:
     """The gain, child and parent of the best arc to add or remove, and whether to add it back reversed.
 
     `gains[child, parent]` is for adding or removing that arc alone, and `ceilings[child]` is at least the
-    largest of them. A pair that is `barred` is left as it is. The child is -1 if there is no move.
+    largest of them. An arc that is `barred` is left as it is, unless the gain passes `record`. The child is
+    -1 if there is no move.
     """
     best, best_child, best_parent, reverse = -1e300, -1, -1, False
     for child in range(len(gains)):
@@ -42,7 +43,7 @@ def best_move(
             if parent < 0:
                 break
             gain = gains[child, parent] + gains[parent, child]
-            if gain > best and not barred[child, parent]:
+            if gain > best and (gain > record or not barred[parent, child]):
                 detour = 0
                 for other in parents[child]:
                     if other >= 0:
@@ -52,10 +53,13 @@ def best_move(
     for child in range(len(gains)):
         if ceilings[child] > best:
             for parent in range(len(gains)):
-                if gains[child, parent] > best and not (
-                    barred[child, parent] or ancestors[parent, child >> 6] >> (child & 63) & 1
+                gain = gains[child, parent]
+                if (
+                    gain > best
+                    and (gain > record or not barred[child, parent])
+                    and not ancestors[parent, child >> 6] >> (child & 63) & 1
                 ):
-                    best, best_child, best_parent, reverse = gains[child, parent], child, parent, False
+                    best, best_child, best_parent, reverse = gain, child, parent, False
     return best, best_child, best_parent, reverse
 
 

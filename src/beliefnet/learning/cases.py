@@ -64,6 +64,15 @@ class Cases:
     def has_gaps(self) -> Flags:
         return np.asarray(self.codes.min(axis=1, initial=0) < 0)
 
+    @property
+    def distinct(self) -> tuple[Codes, Floats]:
+        """Like rows side by side and equal ones merged, as `codes[row, node]`, and their weights."""
+        leading = np.flatnonzero(np.cumsum(np.log2(self.cards)) < 62)
+        order = np.argsort(self.cells(leading.tolist()), kind="stable")
+        codes = np.ascontiguousarray(self.codes.T).take(order, axis=0)
+        firsts = np.flatnonzero(np.append(True, (codes[1:] != codes[:-1]).any(axis=1)))
+        return codes[firsts], np.add.reduceat(self.weights[order], firsts)
+
     def take(self, rows: Ints) -> Self:
         return replace(self, codes=self.codes.take(rows, axis=1), weights=self.weights[rows])
 

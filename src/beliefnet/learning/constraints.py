@@ -49,7 +49,7 @@ class Constraints:
 
         def structure(arcs: Arcs, what: str) -> Structure:
             parents: list[tuple[int, ...]] = [() for _ in names]
-            for parent, child in dict.fromkeys(arcs):
+            for parent, child in dict.fromkeys(map(tuple, arcs)):
                 if parent != child and not allowed[positions[child], positions[parent]]:
                     raise BeliefnetError(
                         f"The {what} arc {parent!r} -> {child!r} is forbidden, or leads to an earlier tier."
@@ -60,7 +60,7 @@ class Constraints:
             except CycleError as error:
                 cycle = " -> ".join(names[node] for node in error.args[1])
                 raise BeliefnetError(f"The {what} arcs form a cycle: {cycle}.") from None
-            return parents
+            return [tuple(sorted(own)) for own in parents]
 
         kept = structure(required, "required")
         return cls(allowed, kept, structure([*required, *start], "starting") if start else kept)

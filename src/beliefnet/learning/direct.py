@@ -6,7 +6,7 @@ from dataclasses import replace
 from beliefnet import progress
 from beliefnet.learning.cases import Structure
 from beliefnet.learning.completion import complete
-from beliefnet.learning.graph import Graph
+from beliefnet.learning.graph import Graph, grown
 from beliefnet.learning.parameters import Model, maximise
 from beliefnet.learning.scores import Counter, Penalty
 from beliefnet.learning.tabu import Search
@@ -37,7 +37,10 @@ def starting_point(task: Task) -> Model:
 
 def searched(task: Task, model: Model, penalty: Penalty) -> Model:
     def search(counter: Counter, parents: Structure) -> Structure:
-        return Search(Graph(task.cases.cards, parents, task.budget), counter, penalty, task.constraints).run()
+        def run(graph: Graph) -> Structure:
+            return Search(graph, counter, penalty, task.constraints).run()
+
+        return grown(task.cases.cards, parents, task.budget, run)
 
     if task.cases.has_gaps.any():
         return _structural_em(task, model, penalty, search)
@@ -73,10 +76,11 @@ def _structural_em(
     for _ in range(_COMPLETIONS):
         whole = complete(cases, model, task.rng)
         parents = search(Counter(whole), model.parents)
+        if parents == model.parents:
+            break
         rival = Model.counted(whole, parents, task.estimate)
         rival = maximise(cases, rival, task.estimate, _ROUNDS, _TOLERANCE)
-        if (gain := shortest - length(rival)) > 0:
-            model, shortest = rival, shortest - gain
-        if gain < _TOLERANCE * shortest:
+        if (found := length(rival)) >= shortest:
             break
+        model, shortest = rival, found
     return model

@@ -66,4 +66,4 @@ def _binned(level: Floats, states: int) -> Ints:
     """Equal steps on a normal scale, so that the rare rows at both ends get states of their own."""
     _, places, ties = np.unique(level, return_inverse=True, return_counts=True)
     normal = ndtri((np.cumsum(ties) - ties / 2) / len(level))[places]
-    return np.digitize(normal, np.linspace(-2.4, 2.4, states + 1)[1:-1])
+    return np.asarray(np.digitize(normal, np.linspace(-2.4, 2.4, states + 1)[1:-1]))

@@ -14,7 +14,7 @@ from beliefnet.learning.cases import Cases, Structure, Tables
 from beliefnet.model.arrays import GAP, Floats
 
 LIGHT = 1.0  # the default smoothing, in rows
-_FINAL_TERMS = 1e10
+_FINAL_TERMS = 5e9
 
 Estimator = Callable[[Structure, Tables], Tables]  # from counts to probabilities
 
@@ -74,9 +74,12 @@ def estimator(cases: Cases, smoothing: float | None) -> Estimator:
 
 
 def converge(cases: Cases, model: Model, estimate: Estimator) -> Model:
-    """EM to the end, or on a large problem for as many rounds as a few seconds allow."""
-    rounds = _FINAL_TERMS / (cases.rows * cost(model.layout).terms) if cases.has_gaps.any() else 1
-    return maximise(cases, model, estimate, int(np.clip(rounds, 10, 1000)), 1e-11)
+    """The final tables for a model of these cases. On a large problem, EM stops at a fixed amount of work."""
+    if not cases.has_gaps.any():
+        return Model.estimated(model.parents, model.counts, estimate)
+    rounds = int(np.clip(_FINAL_TERMS / ((cases.rows + 1000) * cost(model.layout).terms), 10, 1000))
+    # With a hidden node EM crawls along ridges where no answer changes.
+    return maximise(cases, model, estimate, rounds, 1e-6 if cases.codes.max(axis=1).min() < 0 else 1e-11)
 
 
 def maximise(cases: Cases, model: Model, estimate: Estimator, rounds: int, tolerance: float = 0) -> Model:

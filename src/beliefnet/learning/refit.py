@@ -65,6 +65,7 @@ def fit(
     learned = {
         "method": "fit",
         "rows": cases.rows,
+        "weighted": weights is not None,
         "options": {"smoothing": smoothing, "seed": seed},
         "summary": [
             f"Fitted the tables of {counted(len(net), 'node')} to {counted(cases.rows, 'row')}, "

@@ -96,9 +96,8 @@ class Shrinkage:
         def evidence(powers: Ints) -> Floats:
             rows, line_rows = 4.0 ** powers[seen[0]] * prior, 4.0 ** powers[seen_lines[0]]
             by_cell = np.bincount(seen[0], gammaln(some + rows) - gammaln(rows), len(keys))
-            return by_cell - np.bincount(
-                seen_lines[0], gammaln(totals + line_rows) - gammaln(line_rows), len(keys)
-            )
+            by_line = np.bincount(seen_lines[0], gammaln(totals + line_rows) - gammaln(line_rows), len(keys))
+            return np.asarray(by_cell - by_line, np.float64)
 
         powers = np.array([self._strengths.get(key, _STRONGEST - 1) for key in keys])
         best, step = evidence(powers), np.where(powers == _STRONGEST, -1, 1)

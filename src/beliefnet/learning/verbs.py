@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from beliefnet import tables
 from beliefnet.errors import BeliefnetError, DataError, TooComplex, suggest
+from beliefnet.inference.elimination import HOPELESS
 from beliefnet.learning import direct, summary
 from beliefnet.learning.cases import Cases
 from beliefnet.learning.constraints import Arcs, Constraints
@@ -19,6 +20,7 @@ from beliefnet.learning.parameters import LIGHT, Model, converge, estimator
 from beliefnet.learning.scores import Penalty
 from beliefnet.learning.task import Task
 from beliefnet.model import Network
+from beliefnet.tables.spelling import listing
 
 MAX_COLUMNS = 10_000
 MAX_TABLE = 50_000_000
@@ -37,7 +39,7 @@ def learn(
     required: Arcs = (),
     forbidden: Arcs = (),
     tiers: Iterable[Iterable[str]] = (),
-    start: Network | None = None,
+    start: Network | list[Any] | None = None,
     weights: str | ArrayLike | None = None,
     seed: int = 0,
     **options: Any,
@@ -65,12 +67,16 @@ def learn(
     }
     data = _discretised(table, weights, {"bins": bins, **options})
     cases = Cases.of(data.nodes, data.codes, data.weights)
+    if strangers := sorted(set(getattr(start, "names", ())).difference(node.name for node in data.nodes)):
+        raise DataError(
+            f"The starting network has {listing(strangers)}, which no column of the table matches."
+        )
     constraints = Constraints.of([node.name for node in data.nodes], **known)
-    limit = _default_budget(method, cases) if budget is None else budget
+    limit = _default_budget(method, cases) if budget is None else budget if budget < HOPELESS else inf
     task = Task(cases, constraints, penalty, limit, LIGHT if smoothing is None else smoothing, seed)
     _check_start(task, method)
 
-    learned: dict[str, Any] = {"method": method, "rows": cases.rows}
+    learned: dict[str, Any] = {"method": method, "rows": cases.rows, "weighted": weights is not None}
     if method == "auto":
         from beliefnet.learning.auto import choose  # SciPy is slow to import, and only this needs it
 
@@ -83,7 +89,7 @@ def learn(
         "score": score,
         "coefficient": penalty.coefficient,
         "hidden": hidden,
-        "budget": None if limit == inf else limit,
+        "budget": None if budget is None else min(budget, HOPELESS),
         "seed": seed,
         **{option: given for option, given in known.items() if given},
     }
@@ -100,12 +106,14 @@ def learn(
 def _starting_arcs(start: object, method: str) -> list[list[str]]:
     if start is None:
         return []
-    if not isinstance(start, Network):
+    if not isinstance(start, Network | list):
         raise BeliefnetError(
             f"The option start takes a Network, not {start!r}. `load` reads one from a file."
         )
     if method == "tree":
         raise BeliefnetError("The best tree is found outright, not from a start. Use 'tabu' or 'auto'.")
+    if isinstance(start, list):
+        return name_lists("start", start, pairs=True)
     if factors := [node.name for node in start if node.hidden]:
         raise BeliefnetError(
             f"A starting network cannot have hidden nodes, such as {factors[0]!r}. Use `fit` for that."
