@@ -157,3 +157,9 @@ def test_the_opening_quotes_what_retracting_a_finding_gives():
     net = bn.Network([a, bn.Node("b", list("lmh"), child, ["a"], values=[-1, 0, 1])])
     said = opening({"a": bn.Mean(0.5, fix="mean"), "b": bn.Mean(-0.5, fix="mean")}, net)
     assert "would put the mean of b at 0.300, not -0.500" in said
+
+
+def test_findings_that_fit_equally_badly_share_the_blame():
+    said = opening({"smoke": "yes", "bronc": "no", "asia": "no"})
+    assert "level with bronc" in said
+    assert "starting with smoke and bronc" in said

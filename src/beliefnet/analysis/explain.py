@@ -169,7 +169,7 @@ class Explanation(Displayable):
             found.append(
                 Effect(name, shift, target.states[state], float(without[state]), float(change[state]), mean)
             )
-        return sorted(found, key=lambda effect: (-abs(effect.mean_change or 0), -effect.shift))
+        return sorted(found, key=lambda effect: (-abs(effect.mean_change or 0), -round(effect.shift, 12)))
 
     @cached_property
     def findings(self) -> pl.DataFrame:

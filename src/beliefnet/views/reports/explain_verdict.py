@@ -129,11 +129,17 @@ def _conflict(result: Explanation, quick: bool) -> Iterator[str]:
 
 
 def _worst(result: Explanation, rest: Posterior) -> str:
-    name, support = result.checks[0][:2]
+    (name, support), (_, *tied) = result.checks[0][:2], _least_supported(result)
+    tie = f", level with {wording.listing(tied, 3)}" if tied else ""
     return (
-        f"The finding that fits least is {named(result, name)} (support {bits(support, signed=True)}): "
+        f"The finding that fits least is {named(result, name)} (support {bits(support, signed=True)}{tie}): "
         f"the others {_expectation(result, name, rest)}."
     )
+
+
+def _least_supported(result: Explanation) -> list[str]:
+    lowest = result.checks[0].support
+    return [check.node for check in result.checks if wording.tone_of(check.support - lowest) == "neutral"]
 
 
 def _expectation(result: Explanation, name: str, rest: Posterior) -> str:
@@ -193,7 +199,9 @@ def _pairs(result: Explanation) -> Iterator[str]:
 
 
 def _resolution(result: Explanation) -> str:
-    start = f", starting with {result.checks[0].node}" if len(result.checks) > 2 else ""
+    start = (
+        f", starting with {wording.listing(_least_supported(result), 3)}" if len(result.checks) > 2 else ""
+    )
     if not result.resolving:
         return f"No single unobserved state would resolve the conflict, so check the entries{start}."
     best = result.resolving[0]
