@@ -57,6 +57,7 @@ def test_a_gap_costs_two_returns():
 def test_pandas_keeps_its_dates():
     prices = pd.DataFrame({"A": PRICES}, index=pd.DatetimeIndex(DAYS))
     pd.testing.assert_frame_equal(bn.returns(prices[::-1]), np.log(prices).diff()[1:])
+    assert bn.returns(prices.set_axis(prices.index.astype(str))[::-1])["A"].tolist() == pytest.approx(RETURNS)
 
 
 @pytest.mark.parametrize(

@@ -82,8 +82,9 @@ class Delimited:
             limits.check(unpacked // self._file.tell(), limits.PACKING_RATIO, "times its packed size")
 
     def blocks(self) -> Iterator[pl.DataFrame]:
-        size = 2 * limits.BLOCK_CELLS
-        most_lines = max(1, 2 * limits.BLOCK_CELLS // len(self._schema))
+        # Each block costs something for each column, so a wide file takes larger ones.
+        size = 2 * limits.BLOCK_CELLS * min(1 + len(self._schema) // 1000, 4)
+        most_lines = max(1, size // len(self._schema))
         with self._open() as text:
             lines, line, unpacked = _lines(text), self._first_line, 0
             list(islice(lines, line))

@@ -15,7 +15,7 @@ from beliefnet.tables.reader import read
 from beliefnet.tables.spelling import Sort, listing
 
 
-def returns(source: object, **options: Unpack[ReadOptions]) -> Any:
+def returns(source: Any, **options: Unpack[ReadOptions]) -> Any:
     """The natural log of each price over the one before, oldest first, with dates and other labels kept.
 
     The first row has no return and is dropped. A missing price leaves a gap in its own row and the next.
@@ -28,8 +28,10 @@ def returns(source: object, **options: Unpack[ReadOptions]) -> Any:
     order, stamps = np.arange(len(table)), None
     if dates:
         order, stamps = _chronology(dates)
-    elif is_pandas(source) and source.index.dtype.kind == "M":  # type: ignore[attr-defined]
-        order, _ = _chronology([Field("index", "number", pl.Series(source.index.asi8))])  # type: ignore[attr-defined]
+    elif is_pandas(source):
+        levels = read(source.index.to_frame(index=False)).fields
+        if dated := [level for level in levels if roles.is_date(level)]:
+            order, _ = _chronology(dated)
     columns = [
         _log_returns(column, order)
         if column.name in prices
