@@ -142,7 +142,7 @@ def _decimal(name: str, found: Survey, proved: set[str], separator: str | None) 
 
 
 def settle(column: Field, typing: Typing) -> Field:
-    """Give a field the kind that was decided for it."""
+    """Give a field the kind that was decided for it. It is used up, so that no table is held twice."""
     if column.kind != "text":
         return column
     verdict = typing.verdicts.get(column.name)
@@ -154,16 +154,25 @@ def settle(column: Field, typing: Typing) -> Field:
     series, codes, words = column.series, None, NO_WORDS
     if column.codes is not None:
         values = column.words.numbers(verdict.decimal)
-        numbers = np.append(values, np.nan).take(column.codes)
-        series = smallest(
-            numbers if series is None else np.where(column.codes < 0, column.numbers(), numbers)
-        )
+        series = _with_words(column.series, column.codes, np.append(values, np.nan))
         if len(left := (np.isnan(values) & (column.words.text != "")).nonzero()[0]):
             renumbered = np.full(len(values) + 1, GAP, code_type(len(left)))
             renumbered[left] = np.arange(len(left))
             codes, words = renumbered.take(column.codes), column.words.take(left)
+    column.series = column.codes = None
     # Only now is it known which number a cell such as 9.999 is, and so whether it is a marker.
     return blank(Field(column.name, "number", series, codes, words, whole=verdict.whole), column.markers)
+
+
+def _with_words(plain: pl.Series | None, codes: np.ndarray, values: np.ndarray) -> pl.Series:
+    """The plain numbers and those spelled as words, in pieces of a size whose memory is reused."""
+    if plain is None:
+        return smallest(values.take(codes))
+    pieces, start = [], 0
+    for piece in plain.get_chunks():
+        own = codes[start : (start := start + len(piece))]
+        pieces.append(pl.Series(np.where(own < 0, piece.to_numpy(), values.take(own))))
+    return pl.concat(pieces)
 
 
 def _is_either(words: Words) -> np.ndarray:
