@@ -25,15 +25,21 @@ def agrum_engine(net):
     return engine
 
 
-def scenario(net):
+def support_cost(title, net):
     evidence = findings(net, 400)
     query = median_seconds(lambda: bn.query(net, evidence), 101)
     support = median_seconds(lambda: bn.explain(net, evidence).support, 101)
     detail = f"{duration(support)}; one query {duration(query)}"
-    yield Row("support of 400 stock findings, in queries", support / query, at_most=5, detail=detail)
+    return Row(
+        f"support of 400 findings on the {title}, in queries", support / query, at_most=5, detail=detail
+    )
+
+
+def whole_report(net):
+    evidence = findings(net, 400)
     target = next(name for name in net.names if name not in evidence)
     whole = median_seconds(lambda: str(bn.explain(net, evidence, target=target)), 3)
-    yield Row("the whole report on those 400 findings, with a target", whole, "s", at_most=2)
+    return Row("the whole report on 400 stock findings, with a target", whole, "s", at_most=2)
 
 
 def support_beside_agrum(name):
@@ -88,9 +94,11 @@ def survey():
 
 def run():
     returns = stock_returns()
-    net = bn.learn(returns)
-    yield from scenario(net)
+    net, tree = bn.learn(returns), bn.learn(returns, method="tree")
+    yield support_cost("stock network", net)
+    yield support_cost("stock tree", tree)
+    yield whole_report(net)
     yield portfolio(net, returns)
     yield survey()
-    yield forces_beside_agrum(bn.learn(returns, method="tree"))
+    yield forces_beside_agrum(tree)
     yield from map(support_beside_agrum, ("alarm", "hepar2", "pathfinder", "pigs"))

@@ -160,6 +160,7 @@ def test_the_opening_quotes_what_retracting_a_finding_gives():
 
 
 def test_findings_that_fit_equally_badly_share_the_blame():
-    said = opening({"smoke": "yes", "bronc": "no", "asia": "no"})
+    three = bn.Network(ASIA[name] for name in ("smoke", "bronc", "asia"))
+    said = opening({"smoke": "yes", "bronc": "no", "asia": "no"}, three)
     assert "level with bronc" in said
     assert "starting with smoke and bronc" in said
