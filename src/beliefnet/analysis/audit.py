@@ -197,7 +197,11 @@ def _described(batch: Batch, found: pl.DataFrame) -> pl.DataFrame:
     unseen = found.select("row", column=names[nodes]).join(
         batch.encoded.unseen, on=["row", "column"], how="left", maintain_order="left"
     )
-    witnesses = [found[name].fill_null(-1).to_numpy() for name in WITNESSES]
+    witnesses = [
+        cells.texts_at(net.names, each) + "=" + _cell_values(batch, each, rows, 4)
+        for each in found.select(WITNESSES).to_numpy().T
+    ]
+    contradicted_by = pl.concat_str(witnesses, separator="; ", ignore_nulls=True).replace("", None)
     return pl.DataFrame(
         {
             "row": rows,
@@ -207,9 +211,7 @@ def _described(batch: Batch, found: pl.DataFrame) -> pl.DataFrame:
             "expected_mean": found["mean"].fill_nan(None),
             "probability": found["odds"],
             "reason": found["reason"],
-            "contradicted_by": cells.joined(
-                [cells.texts_at(names, each) + "=" + _cell_values(batch, each, rows, 4) for each in witnesses]
-            ),
+            "contradicted_by": pl.select(contradicted_by).to_series(),
             "times": np.ones(len(rows), np.int64),
         }
     )
@@ -226,4 +228,4 @@ def _cell_values(batch: Batch, nodes: Ints, rows: Ints, digits: int) -> pl.Serie
             values = values.cast(pl.String).str.strip_suffix(".0")
         texts.append(values.cast(pl.String))
         places[own], taken = taken + np.arange(len(own)), taken + len(own)
-    return cells.texts_at(pl.concat(texts), places)
+    return cells.texts_at(pl.concat(texts).to_list(), places)

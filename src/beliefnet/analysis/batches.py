@@ -102,34 +102,29 @@ class Batch:
 
     def flagged(self, codes: Codes, log_loss: Floats, most: int | None = None) -> pl.DataFrame:
         """The `row` and `problem` of rows that are impossible with these `codes`, or have an unseen label."""
-        found = self.encoded.unseen.select(
-            "row", problem=pl.format("unseen label '{}' in {}", "value", "column")
-        )
-        if len(rows := np.flatnonzero(np.isinf(log_loss))[:most]):
+        unseen, rows = self.encoded.unseen, np.flatnonzero(np.isinf(log_loss))[:most]
+        if unseen.is_empty() and not len(rows):
+            return pl.DataFrame(schema={"row": pl.Int64, "problem": pl.String})
+        found = unseen.select("row", problem=pl.format("unseen label '{}' in {}", "value", "column"))
+        if len(rows):
             reasons = cells.why_impossible(self.net, codes.take(rows, axis=1))
             found = pl.concat([pl.DataFrame({"row": rows, "problem": reasons}), found])
-        if found.is_empty():
-            return found
         return found.group_by("row").agg(pl.col("problem").str.join("; ")).sort("row")[:most]
 
     def problems(self, flagged: pl.DataFrame, log_loss: Floats) -> Problems:
         return Problems(
             len(self.table),
             int(np.isinf(log_loss).sum()),
-            self.encoded.unseen["row"].n_unique(),
+            len(np.unique(self.encoded.unseen["row"].to_numpy())),
             self.encoded.missing_columns,
             self.located(flagged.head(EXAMPLES)),
         )
 
     def located(self, found: pl.DataFrame) -> pl.DataFrame:
-        """`found`, whose `row` counts from the start of the batch, with the table's own count and labels."""
-        labels = self.encoded.labels
-        labels = labels[found["row"]] if labels.width else labels
-        return found.select(
-            pl.Series("row", self.positions[found["row"].to_numpy()]),
-            *beside(labels, found),
-            pl.exclude("row"),
-        )
+        """`found`, whose first column counts the batch's rows, with the table's own count and labels."""
+        rows, labels = found["row"].to_numpy(), self.encoded.labels
+        named = beside(labels[rows] if labels.width else labels, found)
+        return pl.DataFrame([pl.Series("row", self.positions[rows]), *named, *found.get_columns()[1:]])
 
 
 def beside(given: pl.DataFrame, answers: pl.DataFrame) -> list[pl.Series]:

@@ -1,6 +1,8 @@
 """What a network makes of a table's rows and of their cells, from state numbers alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial, reduce
+from operator import add
 
 import numpy as np
 import polars as pl
@@ -10,7 +12,8 @@ from beliefnet.inference.engine import engine_for
 from beliefnet.inference.layout import Layout
 from beliefnet.inference.rows import Rows
 from beliefnet.kernels import jit
-from beliefnet.kernels.cells import add_by_state, keep_lowest, pick_shares
+from beliefnet.kernels.cells import add_by_state, keep_lowest
+from beliefnet.kernels.complete import add_losses, find_chances
 from beliefnet.kernels.types import Array
 from beliefnet.model import Network
 from beliefnet.model.arrays import GAP, Codes, Flags, Floats, Ints
@@ -19,6 +22,9 @@ NAMED_CELLS = 3
 
 _ANSWERS_AT_ONCE = 1 << 22
 _ROWS_PER_CALL = 8192
+_CELLS_PER_CALL = 400_000
+_LANES = 2048  # rows side by side, whose sums stay in the nearest cache
+_PEEK = 16
 
 
 def log_losses(net: Network, codes: Codes) -> Floats:
@@ -28,14 +34,37 @@ def log_losses(net: Network, codes: Codes) -> Floats:
 
 def measures(net: Network, codes: Codes) -> tuple[Floats, Floats, Floats]:
     """Each row's log-loss, straw log-loss and Information Gain, which is NaN if both losses are infinite."""
-    log_loss, straw = log_losses(net, codes), _totals(net, codes, engine_for(net).prior().logs / -np.log(2))
+    prior_bits = engine_for(net).prior().logs / -np.log(2)
+    if codes[:, :_PEEK].min(axis=0).max() < 0:  # no complete row in sight, as ever with a hidden node
+        log_loss, straw = log_losses(net, codes), _totals(net, codes, prior_bits)
+    else:
+        log_loss, straw, count = np.zeros(codes.shape[1]), np.zeros(codes.shape[1]), codes.shape[1]
+        total = partial(add_losses, codes, *_families(net), prior_bits)
+        size = max(_CELLS_PER_CALL // len(codes), _LANES)
+        jit.in_parallel(
+            lambda first: total(first, min(first + size, count), np.empty(_LANES, np.int32), log_loss, straw),
+            range(0, count, size),
+        )
+        if len(rows := np.flatnonzero(np.isnan(log_loss))):
+            part = codes.take(rows, axis=1)
+            log_loss[rows], straw[rows] = log_losses(net, part), _totals(net, part, prior_bits)
     with np.errstate(invalid="ignore"):
         return log_loss, straw, straw - log_loss
 
 
+def _families(net: Network) -> tuple[Array, ...]:
+    """The network as the kernels for complete rows take it."""
+    engine = engine_for(net)
+    layout = engine.layout
+    with np.errstate(divide="ignore"):
+        bits = -np.log2(engine.tables)
+    members = np.column_stack((layout.families, layout.strides))
+    return members, layout.family_starts, layout.table_starts, layout.starts, bits
+
+
 def row_hashes(net: Network, codes: Codes) -> Array:
     """A number that rows share only if their labels are the same, under this network or another."""
-    return _totals(net, codes, cell_texts(net).hash().to_numpy(writable=True))
+    return _totals(net, codes, pl.Series(cell_texts(net)).hash().to_numpy(writable=True))
 
 
 def _totals(net: Network, codes: Codes, by_state: Array) -> Array:
@@ -53,22 +82,28 @@ def chunks(layout: Layout, rows: Ints) -> Iterator[Ints]:
     return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
-def shares(layout: Layout, codes: Codes, distributions: Floats, base: Floats) -> Floats:
-    """Each cell's probability in `distributions` over its probability in `base`. A gap gets NaN."""
-    ratios = np.empty(codes.shape)
-    pick_shares(codes, layout.starts, distributions, base, ratios)
-    return ratios
+def _chances(net: Network, codes: Codes) -> Floats:
+    """In possible rows, each cell's probability given the rest of its row. A gap gets NaN."""
+    engine = engine_for(net)
+    if codes.min() >= 0:
+        chances = np.empty(codes.shape)
+        find_chances(codes, *_families(net), np.empty(len(engine.neutral)), chances)
+        return chances
+    _, expected = Rows(engine.layout, codes).given_rest(engine.tables)
+    return np.where(
+        codes < 0, np.nan, np.take_along_axis(expected, engine.layout.starts[:-1, None] + codes, 0)
+    )
 
 
-def lowest(values: Floats, below: float) -> Ints:
-    """For each row, the nodes of its few lowest values under `below`, lowest first, then -1."""
+def lowest(values: Floats, below: float) -> tuple[Ints, Array]:
+    """For each row, the nodes of its few lowest values under `below`, lowest first, then -1; and the values."""
     shape = NAMED_CELLS, values.shape[1]
-    nodes = np.full(shape, -1)
-    keep_lowest(values, np.full(shape, below, np.float32), nodes)
-    return nodes
+    nodes, least = np.full(shape, -1), np.full(shape, below, np.float32)
+    keep_lowest(values, least, nodes)
+    return nodes, least
 
 
-def least_expected(net: Network, codes: Codes, rows: Ints, against_prior: bool) -> pl.Series:
+def least_expected(net: Network, codes: Codes, rows: Ints, against_prior: bool) -> list[str | None]:
     """For each of these rows, the cells that are least probable given the others, as text.
 
     `against_prior` ranks by support instead, and names only cells whose support is negative.
@@ -77,17 +112,19 @@ def least_expected(net: Network, codes: Codes, rows: Ints, against_prior: bool) 
     layout, base = engine.layout, engine.prior().marginals if against_prior else engine.neutral
     for chunk in chunks(layout, rows):
         part = codes.take(chunk, axis=1)
-        _, expected = Rows(layout, part).given_rest(engine.tables)
-        named.append(lowest(shares(layout, part, expected, base), below=1))
+        with np.errstate(invalid="ignore"):
+            named.append(lowest(_chances(net, part) / base[layout.starts[:-1, None] + part], below=1)[0])
     nodes = np.hstack(named)
     states = np.where(nodes < 0, -1, layout.starts[nodes] + codes[nodes, rows])
-    return joined([texts_at(cell_texts(net), place) for place in states])
+    texts = cell_texts(net)
+    first, later = np.array([*texts, ""], object), np.array([*(f"; {text}" for text in texts), ""], object)
+    return [text or None for text in reduce(add, later[states[1:]], first[states[0]]).tolist()]
 
 
 def why_impossible(net: Network, codes: Codes) -> pl.Series:
     """For each impossible row, a sentence that names cells that cannot hold together."""
     distinct, copies = np.unique(codes, axis=1, return_inverse=True)
-    starts, texts = engine_for(net).layout.starts[:-1], cell_texts(net).to_numpy()
+    starts, texts = engine_for(net).layout.starts[:-1], np.array(cell_texts(net), object)
     try:
         clashes = [
             texts[(starts + row)[kept]] for row, kept in zip(distinct.T, _clash(net, distinct).T, strict=True)
@@ -116,20 +153,21 @@ def _clash(net: Network, codes: Codes) -> Flags:
     return kept
 
 
-def cell_texts(net: Network) -> pl.Series:
+def cell_texts(net: Network) -> list[str]:
     """Every state of every node, as 'sex=Female' or 'age>60'."""
-    return pl.Series(
+    return [
         node.name + ("" if node.cuts and state.startswith(("<", ">")) else "=") + state
         for node in net
         for state in node.states
-    )
+    ]
 
 
-def texts_at(texts: pl.Series, places: Ints) -> pl.Series:
+def texts_at(texts: Sequence[str | None], places: Ints) -> pl.Series:
     """The text at each place, and null for -1."""
-    return texts.extend_constant(None, 1).gather(places)
+    return pl.Series([None, *texts], dtype=pl.String)[np.add(places, 1, dtype=np.uint32, casting="unsafe")]
 
 
-def joined(texts: list[pl.Series]) -> pl.Series:
-    """Row by row, the texts that are not null, or null if none is."""
-    return pl.select(pl.concat_str(texts, separator="; ", ignore_nulls=True).replace("", None)).to_series()
+def spread_out(texts: Sequence[str | None], rows: Ints, length: int) -> pl.Series:
+    """A column with these texts at these rows, and null elsewhere."""
+    column = pl.Series(dtype=pl.String).clear(length)
+    return column.scatter(rows, pl.Series(texts, dtype=pl.String)) if len(rows) else column

@@ -90,7 +90,7 @@ class Tally:
                 near = ranks <= np.partition(ranks, EXAMPLES)[EXAMPLES]
                 rows, ranks = rows[near], ranks[near]
             rows = rows[np.argsort(ranks, kind="stable")[:EXAMPLES]]
-            named = cells.least_expected(net, codes, rows, against_prior)
+            named = pl.Series(cells.least_expected(net, codes, rows, against_prior), dtype=pl.String)
             found = {"row": rows, "log_loss": log_loss[rows], "information_gain": gain[rows], "cells": named}
             return batch.located(pl.DataFrame(found))
 

@@ -70,7 +70,7 @@ def _predicted(targets: list[int], batch: Batch) -> Answers:
     parts = np.split(posteriors, engine.layout.cards[targets].cumsum()[:-1])
     for node, shown, truth in zip((net.nodes[target] for target in targets), parts, actual, strict=True):
         best = _most_probable(shown)
-        own.append(cells.texts_at(pl.Series(node.name, node.states), best))
+        own.append(cells.texts_at(node.states, best).alias(node.name))
         own += [
             pl.Series(f"P({node.name}={state})", row, nan_to_null=True)
             for state, row in zip(node.states, shown, strict=True)
@@ -133,7 +133,7 @@ def _completed(node: Node, given: pl.Series, states: Ints, means: Floats) -> pl.
     """The column with guesses in its gaps. Its type never depends on the batch, and integers stay so."""
     numbers = _numbers(node)
     if numbers is None or not (given.dtype.is_numeric() or (given.dtype == pl.Null and node.column)):
-        return given.cast(pl.String).fill_null(cells.texts_at(pl.Series(node.states), states))
+        return given.cast(pl.String).fill_null(cells.texts_at(node.states, states))
     guesses = pl.Series(
         means if node.cuts is not None else np.append(numbers, np.nan)[states], nan_to_null=True
     )

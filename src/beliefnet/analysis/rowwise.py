@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Unpack
 import polars as pl
 
 from beliefnet import tables
-from beliefnet.analysis import cluster
+from beliefnet.analysis import cells, cluster
 from beliefnet.analysis.batches import EXAMPLES, Batch, Problems, beside, is_dask, over_batches
 from beliefnet.display import Displayable
 from beliefnet.errors import BeliefnetError
@@ -118,8 +118,7 @@ def _as_partition(
 
 
 def problem_column(flagged: pl.DataFrame, rows: int) -> pl.Series:
-    column = pl.Series("problem", dtype=pl.String).extend_constant(None, rows)
-    return column.scatter(flagged["row"], flagged["problem"]) if flagged.height else column
+    return cells.spread_out(flagged["problem"].to_list(), flagged["row"].to_numpy(), rows).alias("problem")
 
 
 def _check_output(table: object, output: object) -> None:

@@ -44,22 +44,22 @@ def _scored(name_cells: bool, batch: Batch) -> Answers:
     possible = np.isfinite(log_loss)
     conflicts = np.flatnonzero(possible & (gain < -NOISE))
     flagged = batch.flagged(codes, log_loss)
-    own = pl.DataFrame(
-        {"log_loss": log_loss, "straw_log_loss": straw, "information_gain": gain}, nan_to_null=True
-    )
+    own = [
+        pl.Series("log_loss", log_loss),
+        pl.Series("straw_log_loss", straw),
+        pl.Series("information_gain", gain, nan_to_null=True),
+    ]
     if name_cells:
         named = cells.least_expected(batch.net, codes, conflicts, against_prior=True)
-        places = np.full(len(gain), -1)
-        places[conflicts] = np.arange(len(conflicts))
-        own = own.with_columns(conflicting_cells=cells.texts_at(named, places))
+        own.append(cells.spread_out(named, conflicts, len(gain)).alias("conflicting_cells"))
+    own.append(problem_column(flagged, len(gain)))
     totals = {
         "rows": int(possible.sum()),
         "mean_log_loss": float(log_loss.sum(where=possible)),
         "mean_information_gain": float(gain.sum(where=possible)),
         "conflict_share": len(conflicts),
     }
-    own = own.with_columns(problem_column(flagged, len(gain)))
-    return Answers(batch.encoded.labels, own, batch.problems(flagged, log_loss), totals)
+    return Answers(batch.encoded.labels, pl.DataFrame(own), batch.problems(flagged, log_loss), totals)
 
 
 def _means(totals: Totals) -> dict[str, Any]:

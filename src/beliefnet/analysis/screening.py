@@ -14,21 +14,21 @@ import polars as pl
 from beliefnet.analysis import cells
 from beliefnet.analysis.batches import Batch
 from beliefnet.analysis.oddities import OUT_OF_RANGE, oddities
-from beliefnet.analysis.suspects import WITNESSES, Inquiry
+from beliefnet.analysis.suspects import CUTS, WITNESSES, Inquiry, contradicting
 from beliefnet.inference.engine import engine_for
 from beliefnet.inference.rows import Rows
 from beliefnet.learning.cases import is_ordered
 from beliefnet.model import Network
 from beliefnet.model.arrays import GAP, Codes, Floats, Ints
 
-GROUPS = 4
+GROUPS = 8
 
 _RUN = 16  # neighbours share a group, so that a row's copies seldom vouch for it
-_DOUBTFUL = 1 / 3  # the odds of error from which a cell is left out of the estimates
+_DOUBTFUL = 0.45  # the odds of error from which a cell is left out of the estimates
 _SWAY = 10  # the most that its row may multiply or divide the odds of a far-out number
 _LISTED_FROM = 10  # a cell is listed if the evidence multiplies its odds of error by this much
 _SUSPECT = dict.fromkeys(["row", "node", "best", *WITNESSES], pl.Int64) | dict.fromkeys(
-    ["odds", "chance", "mean"], pl.Float64
+    ["odds", "chance", "mean", *CUTS], pl.Float64
 )
 
 
@@ -59,7 +59,9 @@ class Screening:
             if (plain := self._odd.filter("is_plain", pl.col("row").is_in(rows))).height:
                 found.append(self._weighed(inquiry, plain).filter(pl.col("odds") >= least_odds))
         reasons = self._odd.filter(pl.col("oddness") >= _LISTED_FROM).select("row", "node", "reason", "meant")
-        return pl.concat(found, how="diagonal").join(reasons, on=["row", "node"], how="left")
+        listed = pl.concat(found, how="diagonal").join(reasons, on=["row", "node"], how="left")
+        named = contradicting(self.batch.net, self._codes, listed)
+        return listed.with_columns(**dict(zip(WITNESSES, named, strict=True)))
 
     def _chunks(self, groups: int) -> Iterator[tuple[int, Inquiry, Ints]]:
         net = self.batch.net

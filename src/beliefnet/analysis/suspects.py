@@ -17,6 +17,7 @@ from beliefnet.model import Network
 from beliefnet.model.arrays import GAP, Codes, Floats, Ints
 
 WITNESSES = [f"witness_{place}" for place in range(cells.NAMED_CELLS)]
+CUTS = [f"cut_{place}" for place in range(cells.NAMED_CELLS)]
 
 _SLACK = 1e-15  # mixed into every table, so that an impossible row still has a most probable fault
 # A state that fills over two thirds of a column goes wrong less often. Otherwise errors alone would explain
@@ -24,7 +25,7 @@ _SLACK = 1e-15  # mixed into every table, so that an impossible row still has a 
 _LEAST_REST = 1 / 3
 _UNFORESEEN = 1e-4
 _FAULTS_PER_ROW = 10
-_TELLING = 0.8  # a cell is a witness if the suspect cuts its probability to less than this share
+_TELLING = 0.6  # a cell is named if the suspect cuts its probability to less than this share
 
 
 class Inquiry:
@@ -53,8 +54,8 @@ class Inquiry:
     def contradicted(self, codes: Codes, oddness: Floats, least_odds: float) -> Iterator[pl.DataFrame]:
         """Take the most suspect cell out of each row, and look again until none is left.
 
-        Cells whose suspicion goes with it were rival accounts of the same fault. They lower its odds, are
-        named as its witnesses, and are not listed themselves.
+        Cells whose suspicion goes with it were rival accounts of the same fault. They lower its odds, and are
+        not listed themselves. Its witnesses are the cells whose probability it cuts most.
         """
         rows = np.arange(codes.shape[1])
         chances, odds = self.weigh(codes, oddness, self.expectations(codes))
@@ -69,10 +70,12 @@ class Inquiry:
             states, before[cell], codes[cell] = codes[cell], 0, GAP
             chances, odds = self.weigh(codes, oddness, expected := self.expectations(codes))
             rivals = (np.maximum(before - odds, 0) / (1 + odds)).sum(axis=0)
-            witnesses = cells.lowest(chances_before / chances, below=_TELLING)
+            witnesses, cuts = cells.lowest(chances_before / chances, below=1)
             found = {"row": rows, "node": nodes, "odds": self.tempered(worst[going] / (1 + rivals))}
             found |= self.alternatives(expected, nodes, cell[1], states)
-            yield pl.DataFrame(found | dict(zip(WITNESSES, witnesses, strict=True)))
+            yield pl.DataFrame(
+                found | dict(zip(WITNESSES + CUTS, [*witnesses, *cuts.astype(float)], strict=True))
+            )
 
     def tempered(self, odds: Floats) -> Floats:
         """Allows for the true cells that no network foresees, so that a row never makes an error certain."""
@@ -88,3 +91,28 @@ class Inquiry:
             chance[own], mean[own] = shown.sum(axis=0, where=is_own), self._values[span] @ shown
             best[own] = np.where(is_own, -1, shown).astype(np.float32).argmax(axis=0)
         return {"chance": chance, "best": best, "mean": mean}
+
+
+def contradicting(net: Network, codes: Codes, found: pl.DataFrame) -> Ints:
+    """For each suspect, the nodes of the cells that go worst with it: on their own, and in that row.
+
+    The row alone would pass over a cell that a third one vouches for, however plainly it contradicts.
+    """
+    engine, named = engine_for(net), np.full((cells.NAMED_CELLS, len(found)), -1)
+    layout, rows, nodes = engine.layout, found["row"].to_numpy(), found["node"].to_numpy()
+    witnesses = found.select(WITNESSES).fill_null(-1).to_numpy().T
+    cuts, states = found.select(CUTS).to_numpy().T, layout.starts[nodes] + codes[nodes, rows]
+    order = np.argsort(states)
+    for chunk in cells.chunks(layout, order[codes[nodes[order], rows[order]] >= 0]):
+        distinct, places = np.unique(states[chunk], return_inverse=True)
+        alone, owners = np.full((len(layout), len(distinct)), GAP, np.int16), layout.owners[distinct]
+        alone[owners, np.arange(len(distinct))] = distinct - layout.starts[owners]
+        _, given = Rows(layout, alone).posteriors(engine.tables + _SLACK)
+        others = codes.take(rows[chunk], axis=1)
+        flat = layout.starts[:-1, None] + others
+        ratios = np.where(others < 0, np.nan, given[flat, places] / (engine.prior().marginals[flat] + _SLACK))
+        for witness, cut in zip(witnesses[:, chunk], cuts[:, chunk], strict=True):
+            cell = witness[witness >= 0], np.flatnonzero(witness >= 0)
+            ratios[cell] = np.minimum(ratios[cell], 1) * cut[witness >= 0]
+        named[:, chunk] = cells.lowest(ratios, below=_TELLING)[0]
+    return named

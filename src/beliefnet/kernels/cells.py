@@ -17,18 +17,6 @@ def add_by_state(codes: Array, starts: Array, by_state: Array, first: int, last:
 
 
 @kernel
-def pick_shares(codes: Array, starts: Array, distributions: Array, base: Array, ratios: Array) -> None:
-    """Set each cell's ratio to its state's probability in `distributions` over that in `base`."""
-    for node in range(len(codes)):
-        for row in range(codes.shape[1]):
-            state = starts[node] + codes[node, row]
-            if codes[node, row] < 0:
-                ratios[node, row] = np.nan
-            else:
-                ratios[node, row] = distributions[state, row] / base[state] if base[state] else 0.0
-
-
-@kernel
 def keep_lowest(values: Array, lowest: Array, nodes: Array) -> None:
     """Insert each row's values into its rising list `lowest`, noting their nodes. NaN is passed over."""
     last = len(lowest) - 1

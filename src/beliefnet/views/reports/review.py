@@ -34,9 +34,7 @@ def document(result: Review) -> Document:
     if result.suspects > sheet["times"].sum():
         sentences.append(f"The sheet stops at {len(sheet):,} lines.")
     if result.refitted:
-        sentences.append(
-            "Each row was judged by probabilities from other rows, without their doubtful cells."
-        )
+        sentences.append("Each row was judged by the other rows, without their doubtful cells.")
     headline = f"{result.likely:,} of {cells} {'is' if result.likely == 1 else 'are'} probably wrong"
     verdict = Verdict(headline, [*sentences, *problems], "caution")
     return Document("Audit", [verdict, _cells(sheet), _columns(sheet)])
