@@ -104,3 +104,13 @@ def test_a_chain_of_5000_nodes_matches_a_matrix_power():
     links = [bn.Node(f"x{i}", YES_NO, step, [f"x{i - 1}"]) for i in range(1, 5000)]
     post = bn.query(bn.Network([bn.Node("x0", YES_NO, [0.5, 0.5]), *links]), {"x0": "no"})
     np.testing.assert_allclose(post["x4999"].probabilities, np.linalg.matrix_power(step, 4999)[1], atol=1e-11)
+
+
+def test_a_prior_too_small_for_a_float_keeps_its_measures(strategy):
+    states, step = ["alive", "dead"], [[0.5, 0.5], [0, 1]]
+    links = [bn.Node(f"x{i}", states, step, [f"x{i - 1}"]) for i in range(1, 1500)]
+    net = bn.Network([bn.Node("x0", states, [0.5, 0.5]), *links])
+    post = bn.query(net, {"x1199": "alive", "x1499": "alive"})
+    assert (post.log_loss, post.information_gain) == pytest.approx((1500, 1200))
+    assert post.support() == pytest.approx({"x1199": 1200, "x1499": 1200})
+    assert bn.query(net, {"x1499": bn.Probabilities([0.5, 0.5])})["x1400"]["alive"] == pytest.approx(0.5)

@@ -1,12 +1,15 @@
 """What goes into a propagation and what comes out, with an entry for every state of every node."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
+from beliefnet.kernels.steps import NEGLIGIBLE
 from beliefnet.model.arrays import Floats, Ints
 
 LN2 = math.log(2)
+_ALL_DIGITS_FROM = NEGLIGIBLE * 1e16
 
 
 class Likelihoods:
@@ -36,11 +39,16 @@ class Likelihoods:
 
 
 class Beliefs:
-    """log₂ P(evidence), and the marginal of every state, which is 0 for nodes that were left out."""
+    """log₂ P(evidence), and the marginal of every state, which is 0 for nodes that were left out.
+
+    `exact_logs` is given if the very smallest marginals are rough. It works out their logarithms.
+    """
 
     __slots__ = ("exact_logs", "log_probability", "marginals")
 
-    def __init__(self, log_probability: float, marginals: Floats, exact_logs: Floats | None = None) -> None:
+    def __init__(
+        self, log_probability: float, marginals: Floats, exact_logs: Callable[[], Floats] | None = None
+    ) -> None:
         self.log_probability, self.marginals, self.exact_logs = log_probability, marginals, exact_logs
 
     @property
@@ -49,7 +57,10 @@ class Beliefs:
         return self.logs_in(slice(None))
 
     def logs_in(self, states: slice | Ints) -> Floats:
-        return safe_log(self.marginals[states]) if self.exact_logs is None else self.exact_logs[states]
+        marginals = self.marginals[states]
+        if self.exact_logs and marginals.min(initial=1) < _ALL_DIGITS_FROM:
+            return self.exact_logs()[states]
+        return safe_log(marginals)
 
 
 def safe_log(numbers: Floats) -> Floats:

@@ -26,12 +26,9 @@ class Code:
             has_row = plan.scopes[np.arange(tensors), plan.scopes[:, 0]] == len(layout)
             cells[has_row & (plan.scopes[:, 0] > 0)] *= lanes
             room = -(-cells // 8) * 8  # whole cache lines
-        # The larger operand's derivative is taken last, so it can overwrite the operand. Side by side, the
-        # operand is still needed to see which of its cells were raised to the floor.
-        own_room = room.copy()
-        if lanes == 1:
-            larger = plan.links[0, leaves:tensors]
-            own_room[larger[larger >= leaves]] = 0
+        # The larger operand's derivative is taken last, so it can overwrite the operand.
+        own_room, larger = room.copy(), plan.links[0, leaves:tensors]
+        own_room[larger[larger >= leaves]] = 0
         parts = (
             room[:leaves],
             room[:leaves],

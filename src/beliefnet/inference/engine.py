@@ -26,7 +26,7 @@ class Parts:
         for plan in self.plans:  # one at a time, so that the budget holds for all together
             part = Program(plan, self._tables).beliefs(likelihoods)
             log_probability, logs = part.log_probability, np.maximum(logs, part.logs)
-        return Beliefs(log_probability, np.exp(logs), logs)
+        return Beliefs(log_probability, np.exp(logs), lambda: logs)
 
 
 class Engine(Planner):

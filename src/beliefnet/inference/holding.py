@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from beliefnet.inference.beliefs import LN2, Likelihoods, safe_log
+from beliefnet.inference.beliefs import LN2, Likelihoods
 from beliefnet.inference.engine import Engine
 from beliefnet.inference.layout import running_starts
 from beliefnet.kernels.quasi_newton import bend
@@ -33,7 +33,7 @@ class _Point(NamedTuple):
     value: float
     gradient: Floats
     marginals: Floats
-    exact_logs: Floats | None
+    log_shares: Floats
 
 
 def meet(engine: Engine, likelihoods: Likelihoods, holds: list[Hold]) -> bool:
@@ -103,6 +103,7 @@ class _Problem:
         self._firsts, self._parameter_of = np.flatnonzero(opens), opens.cumsum() - 1
         self.targets = np.where(of_mean, 0, given)[self._firsts]
         self._shares = np.flatnonzero(self.targets)
+        self._share_states = self._states[self._firsts[self._shares]]
         # An error counts in the mean's own units too, as far as the digits of a float allow.
         self._units = np.clip(sizes, 1, 1e3)[self._hold_of[self._firsts]]
 
@@ -125,7 +126,13 @@ class _Problem:
         beliefs = self._program.beliefs(self._likelihoods)
         marginals = beliefs.marginals[self._states]
         gradient = np.add.reduceat(marginals * self._features, self._firsts) - self.targets
-        return _Point(theta, value + beliefs.log_probability * LN2, gradient, marginals, beliefs.exact_logs)
+        return _Point(
+            theta,
+            value + beliefs.log_probability * LN2,
+            gradient,
+            marginals,
+            beliefs.logs_in(self._share_states),
+        )
 
     def error(self, point: _Point) -> float:
         return float(np.abs(point.gradient * self._units).max())
@@ -138,10 +145,8 @@ class _Problem:
         variances = np.add.reduceat(point.marginals * self._features**2, self._firsts) - point.gradient**2
         curvature: Floats = np.maximum(variances, np.abs(point.gradient) / 4 + 1e-14)
         if len(shares := self._shares):
-            entries, targets = self._firsts[shares], self.targets[shares]
-            exact = point.exact_logs
-            logs = safe_log(point.marginals[entries]) if exact is None else exact[self._states[entries]]
-            ratios = logs - np.log(targets)
+            targets = self.targets[shares]
+            ratios = point.log_shares - np.log(targets)
             far = np.abs(ratios) > 1e-3
             curvature[shares] = np.where(far, point.gradient[shares] / np.where(far, ratios, 1), targets)
         return curvature

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -17,6 +17,7 @@ from beliefnet.model.arrays import Floats
 
 _SHARED_TERMS = 400_000  # a product this large is split between the cores
 _TERMS_PER_CALL = 20_000_000  # Python sees Ctrl-C only between calls
+_MILD = 1e-20
 _NO_MOMENTS = np.zeros((2, 0))
 _KEPT_CELLS = 32_000_000
 _kept: list[Floats] = []
@@ -49,7 +50,7 @@ class Program:
             except IndexError:
                 memory = np.empty(code.size)
                 memory[self._tables] = self._entries
-            log_probability = propagation.propagate(
+            log_probability, status = propagation.propagate(
                 memory,
                 code.plane,
                 code.steps,
@@ -62,14 +63,19 @@ class Program:
             self._spare.append(memory)
         else:
             with _borrowed(code.size) as memory:
-                log_probability = self._propagate(memory, likelihoods, marginals)
-        if log_probability == log_probability:
+                log_probability, status = self._propagate(memory, likelihoods, marginals)
+        if not status:
             return Beliefs(log_probability, marginals)
+        if status == st.ROUGH:
+            return Beliefs(log_probability, marginals, cache(lambda: self._beliefs_in_logs(likelihoods).logs))
+        return self._beliefs_in_logs(likelihoods)
+
+    def _beliefs_in_logs(self, likelihoods: Likelihoods) -> Beliefs:
         memory, logs = self.run_in_logs(likelihoods), np.full(self._size, -np.inf)
         if memory[st.EXPONENT] > -np.inf:
-            logs[self.state_sources] = memory[self._states] + memory[code.plane :][self._states]
+            logs[self.state_sources] = memory[self._states] + memory[self.code.plane :][self._states]
             logs = self._normalised(logs)
-        return Beliefs(float(memory[st.EXPONENT]) / LN2, np.exp(logs), logs)
+        return Beliefs(float(memory[st.EXPONENT]) / LN2, np.exp(logs), lambda: logs)
 
     def given_others(self, likelihoods: Likelihoods) -> Floats:
         """The log of each node's distribution given the other nodes' likelihoods, over its live states."""
@@ -111,24 +117,36 @@ class Program:
             logarithms.run_in_logs(memory, code.steps, code.terms, first, end, mode, moments)
         return memory
 
-    def _propagate(self, memory: Floats, likelihoods: Likelihoods, marginals: Floats) -> float:
+    def _propagate(self, memory: Floats, likelihoods: Likelihoods, marginals: Floats) -> tuple[float, int]:
         steps, terms = self.code.steps, self.code.terms
 
         def run(call: tuple[int, int, int, int]) -> int:
             return propagation.run_steps(memory, steps, terms, call[0], call[1], 1, call[2], call[3])
 
-        if not (self._in_range and propagation.enter(memory, self.state_sources, likelihoods.values)):
-            return math.nan
+        status = (
+            propagation.enter(memory, self.state_sources, likelihoods.values)
+            if self._in_range
+            else st.INEXACT
+        )
         memory[self._tables] = self._entries
         for first, end, parts in self._calls(len(steps)):
-            if any(jit.in_parallel(run, [(first, end, part, parts) for part in range(parts)])):
-                return math.nan
-        return propagation.finish(memory, self.code.plane, self.state_sources, self._starts, marginals)
+            if status >= st.INEXACT:
+                return math.nan, status
+            for outcome in jit.in_parallel(run, [(first, end, part, parts) for part in range(parts)]):
+                status |= outcome
+        total, final = propagation.finish(
+            memory, self.code.plane, self.state_sources, self._starts, marginals
+        )
+        return total, status | final
 
     def _log_derivatives(self, likelihoods: Likelihoods, leaves: slice) -> Floats:
         with _borrowed(self.code.size) as memory:
-            in_range = not math.isnan(self._propagate(memory, likelihoods, np.zeros(self._size)))
-            if in_range and ((derivatives := memory[self.code.plane :][leaves]) < np.inf).all():
+            status = self._propagate(memory, likelihoods, np.zeros(self._size))[1]
+            derivatives = memory[self.code.plane :][leaves]
+            # Without a finding, what was negligible can dominate, but only past zeros or other extremes.
+            if not status or (
+                status == st.ROUGH and self._entries.min() > _MILD and derivatives.max() < 1 / _MILD
+            ):
                 return safe_log(derivatives)
         return self.run_in_logs(likelihoods)[self.code.plane :][leaves]
 

@@ -15,6 +15,7 @@ from beliefnet.model.arrays import Codes, Flags, Floats, Ints
 
 _CACHED_CELLS = 1 << 17  # rows go side by side in blocks of about this many cells
 _TERMS_PER_CALL = 200_000_000
+_TERMS_PER_LEAF = 20
 _SHARED_TERMS = 1_000_000
 _CALLS_AT_ONCE = 4  # fixed, so that sums come out the same with any number of threads
 _ROW_PLANNING_TERMS = 4_000_000  # side by side, this many terms take as long as planning for one row
@@ -42,7 +43,8 @@ class Blocks:
         alive = open_nodes[layout.owners]
         alive[layout.starts[:-1]] = True  # a cut node's cells are found from those of its first state
         plan = Plan(layout, alive, relevant, by_row=True)
-        self.terms, self._single = plan.cost.terms, np.flatnonzero(asked & (layout.cards == 1))
+        self.terms = plan.cost.terms + _TERMS_PER_LEAF * np.count_nonzero(relevant)
+        self._single = np.flatnonzero(asked & (layout.cards == 1))
         self.pays = (
             plan.cost.memory * 16 * jit.THREADS <= memory_budget() and self.terms < _ROW_PLANNING_TERMS
         )
@@ -108,7 +110,7 @@ class Blocks:
             return counts
 
         share = len(rows) / _CALLS_AT_ONCE if len(rows) * self.terms > _SHARED_TERMS else len(rows)
-        size = lanes * int(min(share, _TERMS_PER_CALL / max(self.terms, len(self._leaves), 1)) // lanes + 1)
+        size = lanes * int(min(share, _TERMS_PER_CALL / max(self.terms, 1)) // lanes + 1)
         chunks = [rows[start : start + size] for start in range(0, len(rows), size)]
         for start in range(0, len(chunks), _CALLS_AT_ONCE):
             for counts in jit.in_parallel(run, chunks[start : start + _CALLS_AT_ONCE]):

@@ -13,8 +13,8 @@ from beliefnet.kernels import vectors
 from beliefnet.kernels.jit import helper, kernel
 from beliefnet.kernels.types import Array
 
-_NEGLIGIBLE = 1e-20
 LOG_LOSS, POSTERIORS, GIVEN_REST, COUNTS = range(4)
+_RESCALED = 1  # in a product's note; more if a cell was also raised to the floor
 _at = np.uint64  # an unsigned index needs no check for counting from the end
 
 
@@ -42,14 +42,16 @@ def _rescale(memory: Array, first: int, size: int, note: int, lanes: int) -> int
                 memory[cell] *= factor
                 if memory[cell] < st.FLOOR:
                     memory[cell] = st.FLOOR
-                    status = st.FLOORED
+                    status = st.ROUGH
+    memory[note] = _RESCALED + status
     return status
 
 
 @helper
-def _floor_mattered(memory: Array, first: int, derivative: int, size: int) -> int:
-    for cell in range(size):
-        if memory[first + cell] == st.FLOOR and not memory[derivative + cell] * st.FLOOR < _NEGLIGIBLE:
+def _floor_may_matter(memory: Array, derivative: int, size: int) -> int:
+    """Raising a cell to the floor changes any probability by at most the floor times its derivative."""
+    for cell in range(derivative, derivative + size):
+        if not memory[cell] * st.FLOOR < st.NEGLIGIBLE:
             return st.INEXACT
     return 0
 
@@ -122,15 +124,18 @@ def run_steps(
                             memory, t + k * (kind != st.SUMMED), x + k, y + k * (kind != st.SCALED)
                         )
         elif kind == st.RESCALE:
-            memory[_at(a)] = outside = _out_of_range(memory, target, size)
-            if outside:
+            memory[_at(a)] = 0.0
+            if _out_of_range(memory, target, size):
                 status |= _rescale(memory, target, size, a, lanes)
         elif kind == st.UNSCALE:
             if memory[_at(a)]:
-                status |= _floor_mattered(memory, target, b, size)
+                if memory[_at(a)] > _RESCALED:
+                    status |= _floor_may_matter(memory, b, size)
                 for row in range(b, b + size, lanes):
                     for lane in range(lanes):
                         memory[_at(row + lane)] *= memory[_at(a + 1 + lane)]
+            if lanes == 1:
+                status |= st.ROUGH * _out_of_range(memory, b, size)
         elif kind == st.COLLECT:
             for lane in range(lanes):
                 memory[_at(st.MANTISSA * lanes + lane)] *= memory[_at(target + lane)]
@@ -152,20 +157,21 @@ def _begin(memory: Array, lanes: int) -> None:
 
 
 @kernel
-def enter(memory: Array, sources: Array, likelihoods: Array) -> bool:
-    """Start a propagation with these likelihoods. Returns whether they are all in range."""
+def enter(memory: Array, sources: Array, likelihoods: Array) -> int:
+    """Start a propagation with these likelihoods. Returns a status."""
     _begin(memory, 1)
     for cell in range(len(sources)):
         memory[_at(st.HEADER + cell)] = likelihoods[_at(sources[cell])]
-    return not _out_of_range(memory, st.HEADER, len(sources))
+    return st.INEXACT * _out_of_range(memory, st.HEADER, len(sources))
 
 
 @kernel
-def finish(memory: Array, plane: int, sources: Array, starts: Array, marginals: Array) -> float:
-    """Write out the marginals, and return log P(evidence), or NaN if ordinary numbers did not suffice."""
+def finish(memory: Array, plane: int, sources: Array, starts: Array, marginals: Array) -> tuple[float, int]:
+    """Write out the marginals; return log₂ P(evidence) and a status."""
     _carry(memory, 1)
-    derivatives = st.HEADER + plane
+    derivatives, status = st.HEADER + plane, 0
     if memory[st.EXPONENT] > -math.inf:
+        status = st.ROUGH * _out_of_range(memory, derivatives, len(sources))
         for cell in range(len(sources)):
             marginals[_at(sources[cell])] = memory[_at(st.HEADER + cell)] * memory[_at(derivatives + cell)]
         for node in range(len(starts) - 1):
@@ -173,11 +179,11 @@ def finish(memory: Array, plane: int, sources: Array, starts: Array, marginals: 
             for state in range(_at(starts[node]), _at(starts[node + 1])):
                 total += marginals[state]
             if not total < math.inf:
-                return math.nan
-            if total > 0:
+                status |= st.INEXACT
+            elif total > 0:
                 for state in range(_at(starts[node]), _at(starts[node + 1])):
                     marginals[state] /= total
-    return float(memory[st.EXPONENT])
+    return memory[st.EXPONENT], status
 
 
 @kernel
@@ -190,14 +196,13 @@ def propagate(
     starts: Array,
     likelihoods: Array,
     marginals: Array,
-) -> float:
+) -> tuple[float, int]:
     """A whole propagation in one call, which matters when it takes microseconds."""
     zero, one = np.int64(0), np.int64(1)  # literals would compile the callee again
-    if not enter(memory, sources, likelihoods):
-        return math.nan
-    if run_steps(memory, steps, terms, zero, len(steps), one, zero, one):
-        return math.nan
-    return finish(memory, plane, sources, starts, marginals)
+    status = enter(memory, sources, likelihoods)
+    status |= run_steps(memory, steps, terms, zero, len(steps), one, zero, one)
+    log_probability, final = finish(memory, plane, sources, starts, marginals)
+    return log_probability, status | final
 
 
 @kernel
@@ -277,7 +282,7 @@ def propagate_rows(
             address, size = leaves[leaf, 1], leaves[leaf, 3] - leaves[leaf, 2]
             size *= lanes if leaf < likelihoods or leaves[leaf, 4] < leaves[leaf, 5] else 1
             if tables_floored:
-                status |= _floor_mattered(memory, address, address + plane, size)
+                status |= _floor_may_matter(memory, address + plane, size)
             if leaves[leaf, 6] >= 0 or question == COUNTS:
                 for cell in range(_at(address + plane), _at(address + plane + size)):
                     total += memory[cell]

@@ -24,5 +24,7 @@ HEADER = 3
 # Cells are 0 or lie between these, so that no product of two underflows or overflows.
 FLOOR, CEILING = 1e-150, 1e100
 
-# What running steps can report: a cell was raised to the floor; and that may have changed the answer.
-FLOORED, INEXACT = 1, 2
+# What running steps can report. ROUGH: some cell was raised to the floor or may have underflowed, so that
+# probabilities are right only to within NEGLIGIBLE. INEXACT: not even that is certain.
+ROUGH, INEXACT = 1, 2
+NEGLIGIBLE = 1e-60
