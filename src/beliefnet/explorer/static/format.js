@@ -1,6 +1,6 @@
 // How numbers are written.
 
-const grouped = (text) => text.replace(/\d+/, (whole) => (whole.length > 4 ? whole.replace(/\B(?=(\d{3})+$)/g, ",") : whole));
+const grouped = (text) => text.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 const minus = (text) => text.replace(/^-/, "−");
 
 /** Only an impossible state reads 0%, and only a certain one 100%. */

@@ -74,7 +74,7 @@ export function paintNames(context, points, urgent, links, { width, height, spac
     const options = free.length || (point.node !== look.hovered && point.node !== look.selected) ? free : places;
     if (!options.length) continue;
     // A name that nearly touches another node could be read as that one's.
-    const costs = options.map((box, order) => ink(box) + 12 * near.some((node) => overlap(widened(box, 7, 7), node)) + 0.3 * order);
+    const costs = options.map((box, order) => ink(box) + 12 * near.filter((node) => overlap(widened(box, 7, 7), node)).length + 0.3 * order);
     const box = options[costs.indexOf(Math.min(...costs))];
     const middle = [Math.round((box[0] + box[2]) / 2), Math.round((box[1] + box[3]) / 2)];
     written.push(box);

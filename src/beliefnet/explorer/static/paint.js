@@ -8,6 +8,7 @@ export function fullShift({ moved, findings }, nodes) {
   return nodes.reduce((most, { name, index }) => (findings.has(name) ? most : Math.max(most, moved[index])), 0.05);
 }
 
+const LANDMARK_LETTERS = 145; // the strongest nodes are named even in a crowd
 const SHADES = 32;
 const palettes = new Map();
 
@@ -30,12 +31,12 @@ function trace(context, { node, sx, sy, radius }, extra = 0) {
   context.closePath();
 }
 
-function paintNode(context, point, { answer, prior, colours, full }) {
+function paintNode(context, point, { answer, prior, colours, full }, unit) {
   const { node, finding, radius } = point;
   const rise = answer.means[node.index] - prior.means[node.index];
   const hue = Number.isNaN(rise) ? colours.bar : rise < 0 ? colours.down : colours.up;
   const share = Math.min(1, answer.moved[node.index] / full) ** 0.6;
-  const isDot = radius < 3.5 && !node.hidden;
+  const isDot = unit < 5 && !node.hidden && !finding;
   trace(context, point);
   context.fillStyle = finding ? colours.finding : shade(isDot ? colours.dot : colours.still, hue, share);
   context.fill();
@@ -78,16 +79,16 @@ export function paint(canvas, scene, ratio) {
   paintArcs(context, links, colours.arc, unit, scene.small ? 0.55 : 0.5);
   paintArcs(context, lit, colours.accent, unit, lit.length > 60 ? 0.2 : 0.8);
   const [active, observed] = [points.filter(isActive), points.filter(({ finding }) => finding)];
-  for (const point of [...points.filter(({ finding }) => !finding).reverse(), ...observed]) paintNode(context, point, look);
+  for (const point of [...points.filter(({ finding }) => !finding).reverse(), ...observed]) paintNode(context, point, look, unit);
   Object.assign(context, { strokeStyle: colours.accent, lineWidth: 2 });
   for (const point of active) {
     trace(context, point, 3);
     context.stroke();
   }
 
-  const moved = ({ node }) => (node.hidden ? 0 : answer.moved[node.index]);
-  const ranked = answer.findings.size ? points.toSorted((one, other) => moved(other) - moved(one)) : points;
-  const urgent = new Set([...active, ...observed.slice(0, 40), ...points.filter(({ node }) => node.hub), ...ranked.slice(0, 8)]);
-  paintNames(context, [...new Set([...urgent, ...ranked])], urgent.size, links, scene);
+  let letters = 0;
+  const landmarks = points.filter(({ node }) => (letters += Math.max(10, node.name.length)) <= LANDMARK_LETTERS);
+  const urgent = new Set([...active, ...observed.slice(0, 40), ...landmarks]);
+  paintNames(context, [...new Set([...urgent, ...points])], urgent.size, links, scene);
   return points.length;
 }
