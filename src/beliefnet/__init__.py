@@ -1,42 +1,23 @@
 """Learn Bayesian networks, enter any evidence, and see in bits whether the findings agree."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import re as _re
+from importlib import import_module as _import_module
+from pathlib import Path as _Path
 
 __version__ = "0.1.0"
 
-# Names load on first use, so that importing the package costs neither numba nor polars.
-_HOMES = {
-    "errors": "BeliefnetError DataError EvidenceError FormatError ImpossibleEvidence ModelError TooComplex",
-    "model": "Likelihood Mean Network Node Not OneOf Probabilities",
-    "formats": "load load_scenarios save save_scenarios",
-    "tables.prices": "returns",
-    "inference.posterior": "Posterior",
-    "inference.assignments": "most_probable sample",
-    "inference.intervention": "intervene",
-    "inference.budget": "set_memory_budget",
-    "inference.size": "info",
-    "learning": "fit learn",
-    "analysis.query": "query",
-    "analysis.explain": "explain",
-    "analysis.forces": "forces",
-    "analysis.drivers": "drivers",
-    "analysis.score": "score",
-    "analysis.evaluate": "evaluate",
-    "analysis.predict": "predict",
-    "analysis.audit": "audit",
-    "explorer": "explore",
-}
-_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
-__all__ = sorted(_HOME_OF)
+# The stub beside this file lists the public names, for editors and for us. Each loads on first use, so that
+# importing the package costs neither numba nor polars.
+_STUB = _Path(__file__).with_suffix(".pyi").read_text()
+_HOMES = {name: home for home, name in _re.findall(r"^from (\S+) import (\w+)", _STUB, _re.MULTILINE)}
+__all__ = sorted(_HOMES)
 
-if not TYPE_CHECKING:
 
-    def __getattr__(name: str) -> Any:
-        if name not in _HOME_OF:
-            raise AttributeError(f"module 'beliefnet' has no attribute {name!r}")
-        globals()[name] = getattr(import_module(f"beliefnet.{_HOME_OF[name]}"), name)
-        return globals()[name]
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'beliefnet' has no attribute {name!r}")
+    globals()[name] = getattr(_import_module(_HOMES[name]), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

@@ -51,7 +51,7 @@ class Blocks:
         if not self.pays:
             return
         self._lanes = int(
-            np.clip(_CACHED_CELLS // plan.cells.sum() // 8 * 8, 8 if self.terms > 1e6 else 32, 128)
+            np.clip(_CACHED_CELLS // (plan.cells.sum() + 1) // 8 * 8, 8 if self.terms > 1e6 else 32, 128)
         )
         self._likelihoods, nodes = plan.likelihoods, plan.leaves
         is_table = np.arange(len(nodes)) >= plan.likelihoods
