@@ -1,12 +1,11 @@
 """Tries ever richer networks, with and without factors, and keeps the best on held-out rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
-from beliefnet import progress
 from beliefnet.inference.rows import Rows
 from beliefnet.learning.cases import Cases
 from beliefnet.learning.direct import spanning_tree, starting_point, with_direct_arcs
@@ -21,8 +20,10 @@ Ladder = Callable[[Task], Iterator[Model]]
 _MIN_ROWS = 20  # with fewer, there is nothing to hold out
 _FOLDS = 5
 _SMALL_ROWS, _SMALL_CELLS = 2_000, 50_000  # up to here every fold takes its turn, and beyond only one
-_TRIAL_ROWS, _SEARCH_ROWS = 50_000, 1_000_000
+_TRIAL_ROWS, _TRIAL_CELLS = 50_000, 10_000_000  # a larger table is sampled to choose its structure
+_SEARCH_ROWS = 200_000
 _MAX_RUNGS = 10
+_WIDE, _HOPELESS = 200, 0.75
 _WORTHWHILE = 0.003  # the share of the Information Gain that a richer network must add
 
 
@@ -40,20 +41,32 @@ def choose(task: Task, hidden: bool) -> tuple[Model, dict[str, float] | None]:
     cases = task.cases
     if cases.total < _MIN_ROWS:
         return converge(cases, starting_point(task), estimator(cases, task.smoothing)), None
+    trial_rows = int(np.clip(_TRIAL_CELLS / cases.nodes, _TRIAL_ROWS / 10, _TRIAL_ROWS))
     with one_blas_thread():
-        judge = _Judge(_sampled(task, _TRIAL_ROWS))
-        tree = judge.climb(_plain_tree, None)
-        any_tree_fits = cases.cards.max() * (cases.starts[-1] + 1) <= task.budget
-        best = judge.climb(with_direct_arcs, tree if any_tree_fits and task.constraints.suit_a_tree else None)
-        if hidden and (cases.cards > 1).sum() > 2:
-            best = judge.climb(with_factors, best)
+        judge = _Judge(_sampled(task, trial_rows))
+        tree, best = _contest(judge, hidden)
         model, needs_em = best.model, best.ladder is with_factors or cases.has_gaps.any()
         if not needs_em or len(judge.folds) > 1:  # it is cheap to choose the arcs again, from more rows
             *_, model = model, *islice(best.ladder(_sampled(task, _SEARCH_ROWS)), best.rung + 1)
         smoothing = LIGHT if best is tree and task.smoothing is None else task.smoothing
-        model = maximise(cases, model, estimator(cases, smoothing), 3 if cases.rows <= _TRIAL_ROWS else 1)
+        model = maximise(cases, model, estimator(cases, smoothing), 3 if cases.rows <= trial_rows else 1)
     held_out = float(judge.weights.sum())
     return model, {"rows": held_out, "information_gain": best.gain, "tree_information_gain": tree.gain}
+
+
+def _contest(judge: "_Judge", hidden: bool) -> tuple[_Trial, _Trial]:
+    """The tree, and the simplest entrant that no other clearly beats."""
+    task = judge.folds[0]
+    cards = task.cases.cards
+    tree = judge.climb(_plain_tree, 0)
+    factors = judge.climb(with_factors, 2) if hidden and (cards > 1).sum() > 2 else []
+    # On a wide table each search is slow, so they stop once they are far behind.
+    direct = judge.climb(with_direct_arcs, _MAX_RUNGS, factors if len(cards) > _WIDE else [])
+    any_tree_fits = cards.max() * (cards.sum() + 1) <= task.budget
+    best, *rivals = (tree if any_tree_fits and task.constraints.suit_a_tree else []) + direct + factors
+    for rival in rivals:
+        best = rival if judge.lead(rival, best) > _WORTHWHILE * abs(best.gain) else best
+    return tree[0], best
 
 
 class _Judge:
@@ -78,29 +91,19 @@ class _Judge:
             mean - np.sqrt(np.average((ahead - mean) ** 2, weights=self.weights) / self.weights.sum())
         )
 
-    def climb(self, ladder: Ladder, best: _Trial | None) -> _Trial:
-        """Go up the ladder while that helps. Gives its best rung, or `best` if none is clearly better."""
-        top, idle = None, 0
+    def climb(self, ladder: Ladder, sure: int, rivals: Sequence[_Trial] = ()) -> list[_Trial]:
+        """The rungs that each beat those below. Past the first `sure`, it stops at one that does not."""
+        tops: list[_Trial] = []
         for rung, models in enumerate(islice(zip(*map(ladder, self.folds), strict=False), _MAX_RUNGS)):
             trial = self.trial(ladder, rung, list(models))
-            progress.report(
-                f"Held-out Information Gain so far: {max(trial.gain, (best or trial).gain):.3g} bits"
-            )
-            step = self.lead(trial, top) if top else np.inf
-            if step > _WORTHWHILE * abs(trial.gain):
-                top, idle = trial, 0
-                if best is None or self.lead(trial, best) > 0:
-                    best = trial
-                elif rung > 1 and self.lead(best, trial) > 3 * step:
-                    break
-            elif (
-                (idle := idle + 1) == 2
-                or (ladder is with_factors and rung > 1)
-                or (top and self.lead(top, trial) > _WORTHWHILE * abs(top.gain))
-            ):
+            margin = _WORTHWHILE * abs(trial.gain)
+            if not tops or self.lead(trial, tops[-1]) > margin:
+                tops.append(trial)
+            elif rung >= sure or (rung > 1 and self.lead(tops[-1], trial) > margin):
                 break
-        assert best is not None
-        return best
+            if rivals and trial.gain < _HOPELESS * rivals[-1].gain:
+                break
+        return tops
 
 
 def _plain_tree(task: Task) -> Iterator[Model]:

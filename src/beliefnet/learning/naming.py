@@ -32,7 +32,8 @@ def named_nodes(columns: Sequence[Node], model: Model) -> list[Node]:
         values = _values([nodes[member] for member in members], joints)
         if values is not None:
             orders[factor] = np.argsort(values, kind="stable")
-        is_overall = factor == len(columns) and len(children[factor]) > len(columns) / 2
+        below = {*children[factor], *(node for child in children[factor] for node in children[child])}
+        is_overall = factor == len(columns) and len(below) > len(columns) / 2
         taken = {node.name for node in nodes.values()}
         names = [nodes[members[member]].name for member in ranked]
         nodes[factor] = _factor(names, is_overall, taken, len(orders[factor]), values)

@@ -13,7 +13,7 @@ from beliefnet.learning.scores import Penalty
 from beliefnet.learning.task import Task
 from beliefnet.model.arrays import Floats
 
-_FEATURES = 8  # of an unordered column, the commonest states
+_FEATURES, _ALL_FEATURES = 8, 12_000  # an unordered column is tested by its commonest states
 _TRIES = 200
 _GENEROSITY = 3
 
@@ -76,6 +76,8 @@ def _residuals(cases: Cases, model: Model, node: int) -> Floats:
     features = np.arange(states, dtype=np.float64)[None]
     if states > 2 and not cases.ordered[node]:
         commonest = np.argsort(-cases.count([node]), kind="stable")
-        features = np.eye(states)[commonest[: min(states - 1, _FEATURES)]]
+        features = np.eye(states)[
+            commonest[: min(states - 1, _FEATURES, max(_ALL_FEATURES // cases.nodes, 1))]
+        ]
     expected = features @ model.tables[node].reshape(-1, states).T
     return np.asarray(features[:, cases.codes[node]] - expected[:, cases.cells(model.parents[node])])

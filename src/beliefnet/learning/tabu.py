@@ -9,6 +9,7 @@ from math import inf, prod
 import numpy as np
 
 from beliefnet import progress
+from beliefnet.kernels.jit import in_parallel
 from beliefnet.kernels.moves import best_move
 from beliefnet.learning.cases import Structure
 from beliefnet.learning.constraints import Constraints
@@ -17,6 +18,7 @@ from beliefnet.learning.scores import Counter, Penalty
 from beliefnet.model.arrays import Floats
 
 _MAX_TABLE = 1 << 20
+_BATCH = 128
 _MAX_COUNTS = 1 << 25
 _REMEMBERED = 1 << 23  # gains
 _SHAKES = 30
@@ -38,8 +40,8 @@ class Search:
         self._too_costly: list[list[int]] = [[] for _ in range(nodes)]
         self._toggles = lru_cache(_REMEMBERED // nodes)(self._count_toggles)
         self._price, self._prices = cache(partial(penalty.bits, counter.cases)), cache(self._price_arcs)
-        for child in range(nodes):
-            self._refresh(child)
+        batches = [range(first, min(first + _BATCH, nodes)) for first in range(0, nodes, _BATCH)]
+        in_parallel(lambda batch: [*map(self._refresh, batch)], batches)
 
     def run(self) -> Structure:
         """Climb. Then escape from where single moves are stuck, by making the graph do without some arcs."""

@@ -147,6 +147,11 @@ def _check_start(task: Task, method: str) -> None:
     if method == "tree" and not task.constraints.suit_a_tree:
         raise BeliefnetError("In a tree no node has two parents, as is required here. Use 'tabu' or 'auto'.")
     cards, start = task.cases.cards, task.constraints.start
+    if cards.max() * cards.sum() > MAX_TABLE:
+        raise TooComplex(
+            f"A column of {cards.max():,} states, among {cards.sum():,} in all, is too many to compare with the "
+            "others. Lower max_states= or bins=."
+        )
     largest = max(cards[[*parents, node]].prod(dtype=float) for node, parents in enumerate(start))
     if largest > MAX_TABLE:
         raise TooComplex(
