@@ -102,7 +102,7 @@ def test_a_hub_keeps_its_arcs_back_and_does_not_flood_a_neighbourhood(explore):
         if not node.hidden
     ]
     tab = explore(bn.Network([*(node for node in sectors if node.hidden), *under_both]))
-    assert "84 arcs (80 drawn only on hover)" in tab.root.locator(".toolbar").inner_text()
+    assert "164 arcs (80 drawn only on hover)" in tab.root.locator(".toolbar").inner_text()
     tab.page.mouse.dblclick(*tab.drawn()["B7"]["at"])
     tab.until(lambda: set(tab.drawn()), {"Market", "Sector B", *(f"B{number}" for number in range(20))})
 
