@@ -73,6 +73,11 @@ class Cases:
         firsts = np.flatnonzero(np.append(True, (codes[1:] != codes[:-1]).any(axis=1)))
         return codes[firsts], np.add.reduceat(self.weights[order], firsts)
 
+    @cached_property
+    def merged(self) -> Self:
+        codes, weights = self.distinct
+        return replace(self, codes=np.ascontiguousarray(codes.T), weights=weights)
+
     def take(self, rows: Ints) -> Self:
         return replace(self, codes=self.codes.take(rows, axis=1), weights=self.weights[rows])
 

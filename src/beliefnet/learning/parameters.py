@@ -15,6 +15,7 @@ from beliefnet.model.arrays import GAP, Floats
 
 LIGHT = 1.0  # the default smoothing, in rows
 _FINAL_TERMS = 5e9
+_MERGED_CELLS = 20_000_000
 
 Estimator = Callable[[Structure, Tables], Tables]  # from counts to probabilities
 
@@ -84,9 +85,9 @@ def converge(cases: Cases, model: Model, estimate: Estimator) -> Model:
 
 def maximise(cases: Cases, model: Model, estimate: Estimator, rounds: int, tolerance: float = 0) -> Model:
     """EM from `model`, until a round changes the log-loss by less than the share `tolerance` of it."""
-    cases = model.widen(cases)
-    if not cases.has_gaps.any():
+    if len(model.parents) == cases.nodes and not cases.has_gaps.any():
         return Model.counted(cases, model.parents, estimate)
+    cases = model.widen(cases.merged if cases.codes.size <= _MERGED_CELLS else cases)
     rows, starts = Rows(model.layout, cases.codes), model.layout.table_starts
     before = np.inf
     for _ in range(rounds):

@@ -149,8 +149,8 @@ def _check_start(task: Task, method: str) -> None:
     cards, start = task.cases.cards, task.constraints.start
     if cards.max() * cards.sum() > MAX_TABLE:
         raise TooComplex(
-            f"A column of {cards.max():,} states, among {cards.sum():,} in all, is too many to compare with the "
-            "others. Lower max_states= or bins=."
+            f"A column of {cards.max():,} states, among {cards.sum():,} in all, is too many to compare with "
+            "the others. Lower max_states= or bins=."
         )
     largest = max(cards[[*parents, node]].prod(dtype=float) for node, parents in enumerate(start))
     if largest > MAX_TABLE:
