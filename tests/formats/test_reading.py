@@ -62,6 +62,9 @@ def test_text_is_never_garbled(start):
     for body in ("é", "Ã©", "温度 ≤ 5 °C", "ß" * 900, "€ “x”", "👍"):
         for encoding in ("utf-8", "utf-8-sig", "utf-16"):
             assert decode((start + body).encode(encoding)) == start + body
+    if start.isascii():
+        for body in ("5 €", "Müller", "“x” – y"):
+            assert decode((start + body).encode("cp1252")) == decode((start + body).encode()) == start + body
 
 
 def test_xml_follows_its_declared_encoding(tmp_path):

@@ -23,7 +23,7 @@ def parse(text: str) -> Any:
     except json.JSONDecodeError as error:
         raise at(error.lineno, f"This is not valid JSON: {error.msg} (column {error.colno}).") from None
     except RecursionError:
-        raise FormatError(f"It is past the limit of {limits.MAX_NESTING} levels of nesting.") from None
+        raise limits.too_deep() from None
     except ValueError:
         raise FormatError("It holds a number with too many digits.") from None
 
@@ -78,7 +78,7 @@ def check_nesting(value: object) -> None:
         level = [inner for item in holders for inner in (item.values() if isinstance(item, dict) else item)]
         if not level:
             return
-    raise FormatError(f"It is past the limit of {limits.MAX_NESTING} levels of nesting.")
+    raise limits.too_deep()
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -5,17 +5,13 @@ import re
 from beliefnet.formats.assembly import assemble, unsupported
 from beliefnet.formats.family import Variable
 from beliefnet.formats.properties import point
-from beliefnet.formats.rows import QUOTED, probability, spaced_labels
+from beliefnet.formats.rows import QUOTED, block_name, probability, take_states
 from beliefnet.formats.scanner import C_COMMENTS, Scanner
 from beliefnet.model import Network
 
 _HEADER = re.compile(rf"(?:belief\s++)?network\b[ \t]*+({QUOTED}|[^\s{{]*+)")
 _IGNORED = re.compile(rf'(?:properties\s*+)?\{{(?>[^{{}}"]++|{QUOTED})*+\}}')
 _BLOCK = re.compile(r"(node|probability)\b")
-_NAME = re.compile(rf'({QUOTED}|[^{{}};"\n]++)\s*+\{{')
-_TYPE = re.compile(
-    rf'type\s*+[:=]\s*+discrete\s*+\[\s*+(\d{{1,9}})\s*+\]\s*+=?\s*+\{{((?>[^{{}}"]++|{QUOTED})*+)\}}\s*+;?'
-)
 _FIELD = re.compile(rf'(\w++)\s*+[:=]\s*+((?>[^;{{}}"]++|{QUOTED})*+);')
 
 
@@ -35,11 +31,9 @@ def read(data: bytes) -> Network:
 
 def _variable(scanner: Scanner) -> Variable:
     line = scanner.line
-    variable = Variable(scanner.need(_NAME, "a name and '{'")[1].strip().strip('"'), (), line)
+    variable = Variable(block_name(scanner), (), line)
     while not scanner.skip("}"):
-        if not variable.states and (declared := scanner.take(_TYPE)):
-            count = int(declared[1])
-            variable.list_states(spaced_labels(declared[2], count), count)
+        if take_states(scanner, variable):
             continue
         key, value = scanner.need(_FIELD, "'type : discrete [n] = {states};', a field or '}'").groups()
         if key == "type":

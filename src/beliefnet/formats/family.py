@@ -36,11 +36,6 @@ class Variable:
     def own_title(self) -> str | None:
         return self.title if self.title and self.title != self.name else None
 
-    def list_states(self, states: Sequence[str], declared: int) -> None:
-        if len(states) != declared:
-            raise at(self.line, f"Node {self.name!r} declares {declared} states but lists {len(states)}.")
-        self.states = states
-
     def index(self, state: str, line: int) -> int:
         if state not in self.states:
             raise at(line, f"Node {self.name!r} has no state {excerpt(state)}. {suggest(state, self.states)}")

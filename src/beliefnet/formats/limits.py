@@ -16,6 +16,10 @@ def check(count: int, limit: int, what: str) -> None:
         raise FormatError(f"It is past the limit of {limit:,} {what}.")
 
 
+def too_deep() -> FormatError:
+    return FormatError(f"It is past the limit of {MAX_NESTING} levels of nesting.")
+
+
 def short_list(text: str) -> str:
     """The text, once it is known to be safe to split into labels."""
     check(len(text), MAX_LIST, "characters in one list of labels")

@@ -38,7 +38,7 @@ def parse(data: bytes) -> Element:
     for entity in root.iter(etree.Entity):
         raise at(line(entity), _ENTITIES)
     if root.xpath("/*" * (limits.MAX_NESTING + 1)):
-        raise FormatError(f"It is past the limit of {limits.MAX_NESTING} levels of nesting.")
+        raise limits.too_deep()
     return root
 
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, fields
-from functools import cache
-from types import UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from sys import float_info
+from typing import Any
 
 from beliefnet.errors import FormatError
 from beliefnet.formats import documents, limits
@@ -13,6 +12,7 @@ from beliefnet.model import Column, Network, Node
 
 _REQUIRED = ("name", "states", "table")
 _OPTIONAL = tuple(field.name for field in fields(Node) if field.name not in _REQUIRED)
+_USUAL_COLUMN = asdict(Column())
 _UNCHECKED_BY_NODE = {"states": list, "parents": list, "hidden": bool, "title": str}
 
 
@@ -42,9 +42,8 @@ def fields_to_json(node: Node, names: Iterable[str]) -> dict[str, Any]:
         name: value for name in names if (value := getattr(node, name)) is not None and value is not False
     }
     if "column" in found:
-        usual = _usual_column()
         found["column"] = {
-            key: value for key, value in asdict(found["column"]).items() if value != usual[key]
+            key: value for key, value in asdict(found["column"]).items() if value != _USUAL_COLUMN[key]
         }
     return found
 
@@ -54,14 +53,29 @@ def fields_from_json(entry: dict[str, Any], what: str) -> dict[str, Any]:
     _check_types(entry, what, _UNCHECKED_BY_NODE)
     if entry.get("column") is None:
         return entry
-    hints = _column_hints()
-    column = {}
-    for key, value in documents.with_fields(entry["column"], f"The column of {what}", (), hints).items():
-        try:
-            column[key] = _conformed(value, hints[key])
-        except (ValueError, OverflowError):
-            raise FormatError(f"In the column of {what}, {key!r} cannot be {excerpt(value)}.") from None
-    return entry | {"column": Column(**column)}
+    given = documents.with_fields(entry["column"], f"The column of {what}", (), _USUAL_COLUMN)
+    return entry | {
+        "column": Column(**{key: _column_field(key, value, what) for key, value in given.items()})
+    }
+
+
+def _column_field(key: str, value: Any, what: str) -> Any:
+    match key, value:
+        case ("ordered", bool()) | ("usual_range", None):
+            return value
+        case "usual_range", [int() | float(), int() | float()] if all(
+            abs(end) <= float_info.max for end in value
+        ):
+            return tuple(map(float, value))
+        case "missing", list() if _are_texts(value):
+            return tuple(value)
+        case "aliases", list() if all(_are_texts(pair) and len(pair) == 2 for pair in value):
+            return tuple(map(tuple, value))
+    raise FormatError(f"In the column of {what}, {key!r} cannot be {excerpt(value)}.")
+
+
+def _are_texts(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
 def _node(entry: Any, number: int) -> Node:
@@ -74,32 +88,3 @@ def _check_types(entry: dict[str, Any], what: str, kinds: dict[str, type]) -> No
     for key, kind in kinds.items():
         if (value := entry.get(key)) is not None and not isinstance(value, kind):
             raise FormatError(f"In {what}, {key!r} cannot be {excerpt(value)}.")
-
-
-@cache
-def _usual_column() -> dict[str, Any]:
-    return asdict(Column())
-
-
-@cache
-def _column_hints() -> dict[str, Any]:
-    return get_type_hints(Column)
-
-
-def _conformed(value: Any, hint: Any) -> Any:
-    """A JSON value as the scalar or tuple that the hint describes. ValueError if it is something else."""
-    origin, parts = get_origin(hint), get_args(hint)
-    if origin in (UnionType, Union):
-        for part in parts:
-            try:
-                return _conformed(value, part)
-            except ValueError:
-                continue
-    elif origin is tuple and isinstance(value, list):
-        parts = parts[:1] * len(value) if parts[-1] is ... else parts
-        return tuple(_conformed(item, part) for item, part in zip(value, parts, strict=True))
-    elif type(value) is hint or (origin is Literal and value in parts):
-        return value
-    elif hint is float and type(value) is int:
-        return float(value)
-    raise ValueError

@@ -1,4 +1,4 @@
-"""The `probability (child | parents) { ... }` block of BIF and DSC, whose rows are labelled."""
+"""What BIF and DSC share: lists of states, and the `probability (child | parents)` block of labelled rows."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from beliefnet.formats.assembly import Definition, unsupported
-from beliefnet.formats.family import Family
+from beliefnet.formats.family import Family, Variable
 from beliefnet.formats.limits import short_list
 from beliefnet.formats.numerals import Run, floats
 from beliefnet.formats.scanner import Scanner
@@ -18,6 +18,12 @@ from beliefnet.model.arrays import Floats, Ints
 QUOTED = r'"[^"\n]*+"'
 PROPERTY = re.compile(rf'property\b((?>[^;"]++|{QUOTED}|")*+);', re.I)
 
+_NAME = re.compile(rf'({QUOTED}|[^{{}};"\n]*+)\s*+\{{')
+_TYPE = re.compile(
+    r"type\s*+[:=]?\s*+discrete\s*+\[\s*+(\d{1,9})\s*+\]\s*+=?\s*+"
+    rf'\{{((?>[^{{}}"]++|{QUOTED})*+)\}}\s*+;?',
+    re.I,
+)
 _BRACKETED = rf'(?>[^()"]++|{QUOTED}|\([^()"]*+\))*+'
 _HEADER = re.compile(rf"\(({_BRACKETED})\)\s*+\{{")
 _ROW = re.compile(rf"\(({_BRACKETED})\)\s*+:?([^;(){{}}]*+);")
@@ -40,6 +46,21 @@ def spaced_labels(text: str, count: int) -> list[str]:
     if len(found) > count and '"' not in text and text.count(",") == count - 1:
         return [label.strip() for label in text.split(",")]
     return found
+
+
+def take_states(scanner: Scanner, variable: Variable) -> bool:
+    """Reads `type discrete [n] {states}`, if that comes next and the variable has none yet."""
+    if variable.states or not (declared := scanner.take(_TYPE)):
+        return False
+    count = int(declared[1])
+    variable.states = spaced_labels(declared[2], count)
+    if (listed := len(variable.states)) != count:
+        raise at(variable.line, f"Node {variable.name!r} declares {count} states but lists {listed}.")
+    return True
+
+
+def block_name(scanner: Scanner) -> str:
+    return scanner.need(_NAME, "a name and '{'")[1].strip().strip('"')
 
 
 def probability(scanner: Scanner, *, numbered: bool) -> Definition:

@@ -1,7 +1,6 @@
 """Files in and out, and errors that say where in a file the trouble is."""
 
 import gzip
-import math
 import os
 import zlib
 from collections.abc import Iterator
@@ -9,10 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from beliefnet.errors import BeliefnetError, FormatError
-from beliefnet.files import PathLike, replacing
+from beliefnet.files import PathLike, encoding_of, packing, unpacking
 from beliefnet.formats import limits
-
-_GZIP_MAGIC = b"\x1f\x8b"
 
 
 def at(line: int, message: str) -> FormatError:
@@ -43,7 +40,7 @@ def naming(path: PathLike) -> Iterator[None]:
 
 def extension(path: PathLike) -> str:
     """The extension in lower case, looking past `.gz`."""
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+    if not isinstance(path, str | os.PathLike):
         raise FormatError(f"Expected the path of a file, not {excerpt(path)}.")
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
@@ -51,9 +48,8 @@ def extension(path: PathLike) -> str:
 def read_bytes(path: PathLike) -> bytes:
     """The file's content, unpacked if it is gzipped."""
     try:
-        with Path(path).expanduser().open("rb") as file:
-            limits.check(os.fstat(file.fileno()).st_size, limits.MAX_BYTES, "bytes")
-            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
+        with unpacking(path) as stream:
+            limits.check(os.fstat(stream.fileno()).st_size, limits.MAX_BYTES, "bytes")
             chunks, size = [], 0
             while chunk := stream.read(2**22):
                 chunks.append(chunk)
@@ -62,8 +58,6 @@ def read_bytes(path: PathLike) -> bytes:
         raise FormatError(f"The gzip file is damaged: {error}.") from None
     except OSError as error:
         raise FormatError(f"{error.strerror}.") from None
-    except RuntimeError:
-        raise FormatError("There is no such home folder.") from None
     if not chunks:
         raise FormatError("The file is empty.")
     return b"".join(chunks)
@@ -71,24 +65,18 @@ def read_bytes(path: PathLike) -> bytes:
 
 def decode(data: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1252 as text with plain line ends."""
-    from charset_normalizer import from_bytes
-
-    # Brackets and numbers are no prose to judge by, so nothing is sampled and the first that fits is taken.
-    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    match = from_bytes(
-        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    if not (encoding := encoding_of(data)):
         raise FormatError("It is not text in UTF-8, UTF-16 or Windows-1252.")
-    text = str(match)
+    try:
+        text = data.decode(encoding)
+    except UnicodeError:
+        raise FormatError(f"It is not {encoding} text throughout.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def write_text(path: PathLike, text: str) -> None:
-    """Write UTF-8, gzipped if the name ends in `.gz`. The same text gives the same bytes."""
+    """Write UTF-8, gzipped if the name ends in `.gz`."""
     data = text.encode(errors="backslashreplace")
     limits.check(len(data), limits.MAX_BYTES, "bytes")
-    if Path(path).suffix.lower() == ".gz":
-        data = gzip.compress(data, compresslevel=6, mtime=0)
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)
+    with packing(path) as file:
+        file.write(data)
