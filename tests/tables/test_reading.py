@@ -312,20 +312,27 @@ def test_limits(saved, tmp_path, monkeypatch):
     with pytest.raises(DataError, match="times its packed size"):
         read(saved(gzip.compress(b"0,0\n" * 17_000_000)))
     with pytest.raises(DataError, match="characters in a line"):
-        read(saved("x" * (limits.LINE_CHARACTERS + 1)))
+        read(saved("x" * (limits.MAX_LINE + 1)))
     with pytest.raises(DataError, match="100,000 columns"):
-        read(saved("x," * limits.COLUMNS + "x\n"))
+        read(saved("x," * limits.MAX_COLUMNS + "x\n"))
     with xlsxwriter.Workbook(tmp_path / "far.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write(0, 0, "x")
         sheet.write(1_000_000, 16_000, 1)
     with pytest.raises(DataError, match="farthest cell"):
         read(tmp_path / "far.xlsx")
+    with xlsxwriter.Workbook(tmp_path / "sparse.xlsx") as book:
+        for _ in range(3):
+            book.add_worksheet().write(1_000_000, 9, 1)
+    with pytest.raises(DataError, match="empty cells"):
+        read(tmp_path / "sparse.xlsx")
+    with pytest.raises(DataError, match="1,000,000,000 cells"):
+        read(saved(",".join(f"c{at}" for at in range(2000)) + "\n1" * 600_000), separator=",", skip=0)
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(60_000_000))
     with pytest.raises(DataError, match="times its packed size"):
         read(tmp_path / "packed.xlsx")
-    monkeypatch.setattr(limits, "CELLS", 100)
+    monkeypatch.setattr(limits, "MAX_CELLS", 100)
     with pytest.raises(DataError, match="100 cells"):
         read(saved(text()))
     assert sum(map(len, read_batches(saved(text())))) == 80

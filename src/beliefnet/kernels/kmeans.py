@@ -1,14 +1,12 @@
 """Exact k-means on a line, by dynamic programming over sorted points."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from beliefnet.kernels.jit import kernel
+from beliefnet.kernels.types import Array
 
-Floats = NDArray[np.float64]
 
-
-def cluster_starts(mass: Floats, moment: Floats, clusters: int) -> list[int]:
+def cluster_starts(mass: Array, moment: Array, clusters: int) -> list[int]:
     """Where each cluster but the first begins, in the split with the least sum of squares.
 
     `mass` and `moment` are running sums, from zero, of the sorted points' weights and weighted positions.
@@ -24,7 +22,7 @@ def cluster_starts(mass: Floats, moment: Floats, clusters: int) -> list[int]:
 
 
 @kernel
-def _fill(mass: Floats, moment: Floats, starts: NDArray[np.int32], gains: Floats) -> None:
+def _fill(mass: Array, moment: Array, starts: Array, gains: Array) -> None:
     """starts[k, n] is where the last of k + 1 clusters begins, in the best split of the first n points.
 
     The least sum of squares is the greatest sum of moment² / mass. The best start never falls as n rises,

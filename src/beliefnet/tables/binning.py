@@ -8,12 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from beliefnet.model.arrays import GAP, Codes, Floats
-from beliefnet.tables.field import Array
+from beliefnet.tables.field import SMALL_RANGE, Array
 from beliefnet.tables.options import Binning
 
 _TAIL = 0.025  # k-means would spend whole bins on the few rows beyond
 _SPIKE = 0.4  # the share of rows at which a single value gets a bin of its own
-_SMALL_RANGE = 128
 _CACHED = 32_768
 _SCALE = 12  # up to this many distinct values may be a rating scale, whose ends are no outliers
 _MOST_PLACES = 32_768  # where a k-means cut may fall, in a column with more distinct values than that
@@ -33,7 +32,7 @@ class Spread:
 
     @classmethod
     def of(cls, numbers: Array, weights: Floats | None = None) -> "Spread":
-        if numbers.dtype.kind in "iu" and int(numbers.max()) - int(numbers.min()) < _SMALL_RANGE:
+        if numbers.dtype.kind in "iu" and int(numbers.max()) - int(numbers.min()) < SMALL_RANGE:
             low = numbers.min()
             totals = np.bincount((numbers - low).astype(np.intp, copy=False), weights)
             steps = totals.nonzero()[0]

@@ -11,7 +11,15 @@ from numpy.typing import ArrayLike
 from beliefnet.errors import DataError, suggest
 from beliefnet.model.arrays import Floats
 from beliefnet.model.node import MAX_STATES
-from beliefnet.tables.options import OTHERS, Binning, NodeOptions, check_columns, is_count, texts
+from beliefnet.tables.options import (
+    OTHERS,
+    Binning,
+    NodeOptions,
+    check_columns,
+    check_options,
+    is_count,
+    texts,
+)
 from beliefnet.tables.table import Table
 
 MAX_BINS = 1000
@@ -39,8 +47,7 @@ class Choice(NamedTuple):
 
 
 def choices(options: Mapping[str, Any], names: Sequence[str]) -> dict[str, Choice]:
-    for option in options.keys() - NodeOptions.__annotations__.keys():
-        raise DataError(f"There is no option {option!r}. {suggest(option, NodeOptions.__annotations__)}")
+    check_options(options, NodeOptions)
     bins, binning, cuts = (_by_column(option, options.get(option), names) for option in _BY_COLUMN)
     discrete, keep, ignore, keep_case = (_named(option, options.get(option), names) for option in _LISTS)
     most = options.get("max_states")

@@ -1,35 +1,35 @@
 """CSV and TSV files, gzipped or not, as blocks of raw text."""
 
 import csv
-import gzip
 import io
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 import polars as pl
 
 from beliefnet import progress
 from beliefnet.errors import DataError
+from beliefnet.files import encoding_of, unpacking
 from beliefnet.tables import limits
-from beliefnet.tables.layout import TOP_ROWS, find_layout
+from beliefnet.tables.heading import TOP_ROWS, find_heading
 from beliefnet.tables.options import Reading
 
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _ENCODING_SAMPLE = 1 << 26
 _SEPARATOR_SAMPLE = 8_000
 _NO_SEPARATOR = "\x1f"
 
 
 class Delimited:
-    """A text file whose encoding, separator and layout are known."""
+    """A text file whose encoding, separator and heading are known."""
 
-    def __init__(self, path: Path, reading: Reading) -> None:
-        self.path = path
-        csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+    def __init__(self, path: Path, reading: Reading, whole: bool) -> None:
+        self.path, self.whole = path, whole
+        csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE))
         self.encoding = reading.encoding or self._find_encoding()
         with self._open() as text:
             lines = list(islice(_lines(text), (reading.skip or 0) + TOP_ROWS))
@@ -37,26 +37,21 @@ class Delimited:
         parser = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         top, ends = [], [0]
         for row in parser:
-            limits.check(len(row), limits.COLUMNS, "columns")
+            limits.check(len(row), limits.MAX_COLUMNS, "columns")
             top.append(row)
             ends.append(parser.line_num)
-        self.layout = find_layout(top, reading)
-        self._first_line = ends[self.layout.start]
-        self._schema = {str(position): pl.String for position in range(len(self.layout.header))}
-        self.decisions = list(self.layout.decisions)
+        self.heading = find_heading(top, reading)
+        self._first_line = ends[self.heading.start]
+        self._schema = {str(position): pl.String for position in range(len(self.heading.header))}
+        self.decisions = list(self.heading.decisions)
         if not reading.encoding and self.encoding == "cp1252":
             self.decisions.insert(0, "Read the text as Windows-1252; encoding= names another.")
 
     @contextmanager
-    def _bytes(self) -> Iterator[IO[bytes]]:
-        with self.path.open("rb") as self._file:
-            yield gzip.GzipFile(fileobj=self._file) if self._file.peek(2)[:2] == b"\x1f\x8b" else self._file  # type: ignore[misc]
-
-    @contextmanager
     def _open(self) -> Iterator[IO[str]]:
         try:
-            with self._bytes() as stream:
-                yield io.TextIOWrapper(stream, self.encoding)
+            with unpacking(self.path) as stream:
+                yield io.TextIOWrapper(cast(IO[bytes], stream), self.encoding)
         except UnicodeError as error:
             raise DataError(
                 f"It is not {self.encoding} text throughout. Name its encoding with encoding=."
@@ -65,21 +60,12 @@ class Delimited:
             raise DataError(f"There is no text encoding {self.encoding!r}.") from error
 
     def _find_encoding(self) -> str:
-        import chardet
-
-        with self._bytes() as stream:
+        with unpacking(self.path) as stream:
             sample = stream.read(_ENCODING_SAMPLE)
-            self._check_packing(len(sample))
-        found = chardet.detect(
-            sample, max_bytes=_ENCODING_SAMPLE, include_encodings=_ENCODINGS, compat_names=False
-        )
-        if not found["encoding"]:
+            limits.check_packing(len(sample), _bytes_taken(stream.fileno()))
+        if not (encoding := encoding_of(sample)):
             raise DataError("It is not CSV, TSV, Parquet or a workbook.")
-        return found["encoding"].replace("ascii", "utf-8")
-
-    def _check_packing(self, unpacked: int) -> None:
-        if unpacked >= _ENCODING_SAMPLE:
-            limits.check(unpacked // self._file.tell(), limits.PACKING_RATIO, "times its packed size")
+        return "utf-8" if encoding == "ascii" else encoding  # the sample may end before the first accent
 
     def blocks(self) -> Iterator[pl.DataFrame]:
         # Each block costs something for each column, so a wide file takes larger ones.
@@ -91,9 +77,11 @@ class Delimited:
             while chunk := text.read(size):
                 chunk += next(lines, "")
                 chunk += _rest_of_quote(chunk, lines)
-                self._check_packing(unpacked := unpacked + len(chunk))
-                progress.report("Reading", self._file.tell(), self.path.stat().st_size)
-                count = chunk.count("\n")
+                taken, count = _bytes_taken(text.fileno()), chunk.count("\n")
+                limits.check_packing(unpacked := unpacked + len(chunk), taken)
+                if self.whole:  # before parsing, which fills short lines out to the header's width
+                    limits.check_cells((line + count - self._first_line) * len(self._schema))
+                progress.report("Reading", taken, self.path.stat().st_size)
                 if count <= most_lines and self._is_regular(chunk):
                     try:
                         yield self._parse(chunk)
@@ -146,16 +134,21 @@ class Delimited:
             yield pl.DataFrame(list(zip(*some, strict=True)), self._schema, orient="col")
 
 
+def _bytes_taken(descriptor: int) -> int:
+    """How far the file on disk has been read, whether or not it is packed."""
+    return os.lseek(descriptor, 0, os.SEEK_CUR)
+
+
 def _lines(text: IO[str]) -> Iterator[str]:
-    while line := text.readline(limits.LINE_CHARACTERS + 1):
-        limits.check(len(line), limits.LINE_CHARACTERS, "characters in a line")
+    while line := text.readline(limits.MAX_LINE + 1):
+        limits.check(len(line), limits.MAX_LINE, "characters in a line")
         yield line
 
 
 def _rest_of_quote(chunk: str, lines: Iterator[str]) -> str:
     """The lines that finish a quoted cell in which `chunk` ends."""
     rest, quotes, size = [], chunk.count('"'), 0
-    while quotes % 2 and size < limits.LINE_CHARACTERS and (line := next(lines, "")):
+    while quotes % 2 and size < limits.MAX_LINE and (line := next(lines, "")):
         rest.append(line)
         quotes, size = quotes + line.count('"'), size + len(line)
     return "".join(rest)

@@ -16,7 +16,7 @@ Kind = Literal["number", "text", "date", "other"]
 Declared = Literal["categories", "ordered"] | None
 
 NO_WORDS = Words(np.empty(0, object), np.empty(0, np.uint8), np.empty(0), np.empty(0))
-_SMALL_RANGE = 128
+SMALL_RANGE = 128  # whole numbers this close together are counted, not sorted
 
 
 @dataclass(slots=True)
@@ -138,7 +138,7 @@ def distinct(numbers: Array) -> tuple[Array, Array]:
     """Rising values among which are all of `numbers`, and each number's position there, or GAP for NaN."""
     if len(numbers):
         low, high = np.fmin.reduce(numbers).item(), np.fmax.reduce(numbers).item()
-        if high - low < _SMALL_RANGE and abs(low) < 2**23:
+        if high - low < SMALL_RANGE and abs(low) < 2**23:
             if numbers.dtype.kind != "f":
                 return np.arange(low, high + 1), (numbers - low).astype(np.int8, copy=False)
             filled = np.fmax(numbers, np.floor(low) - 1)

@@ -46,7 +46,7 @@ class Survey:
             self.markers.update(words.text[words.sort == Sort.MARKER])
         if len(self.strays) <= _FEW and (cells[Sort.DATE] or cells[Sort.TEXT]):
             self.strays.update(words.text[words.sort >= Sort.DATE.value][: _FEW + 1].tolist())
-        if any(cells[_NUMBERS]):
+        if any(cells[_NUMBERS]) or cells[Sort.PADDED]:
             numbers = words.numbers(".")
             self._add_numbers(numbers[numbers == numbers])
             if not self.either and (cells[Sort.EITHER_POINT] or cells[Sort.EITHER_COMMA]):
@@ -63,11 +63,13 @@ class Survey:
     @property
     def kind(self) -> Kind:
         numbers, dates, texts = sum(self.cells[_NUMBERS]), self.cells[Sort.DATE], self.cells[Sort.TEXT]
-        strays = dates + texts
+        padded, strays = self.cells[Sort.PADDED], dates + texts
+        if dates and dates >= 4 * (numbers + padded + texts):
+            return "date"
+        if padded > numbers / 20:
+            return "text"
         if not strays:
             return "number"
-        if dates >= 4 * (numbers + texts):
-            return "date"
         if len(self.numbers) > _FEW:
             fits = strays <= numbers / 20 or (len(self.strays) <= 5 and strays <= numbers)
         else:  # among a few numbers, a word that recurs is a label, as in 0, 1, 2, 3+
@@ -85,6 +87,7 @@ class Verdict:
     kind: Kind
     decimal: str
     whole: bool
+    has_plus: bool  # beside the label +, a dash is a label too
 
 
 @dataclass(frozen=True)
@@ -112,7 +115,8 @@ def decide(surveys: dict[str, Survey], decimal: str | None, separator: str | Non
         mark = decimal or (_decimal(name, found, proved, separator) if name in numeric else ".")
         if name in numeric and (found.cells[Sort.COMMA] or (mark == "," and found.either)):
             commas.append(name)
-        verdicts[name] = Verdict(kinds[name], mark, found.whole and not (mark == "," and found.either))
+        whole = found.whole and not (mark == "," and found.either)
+        verdicts[name] = Verdict(kinds[name], mark, whole, "+" in found.strays)
     if commas:
         decisions.append(f"Read decimal commas in {listing(commas)}.")
     if markers:
@@ -149,7 +153,10 @@ def settle(column: Field, typing: Typing) -> Field:
     if verdict is None or verdict.kind != "number":
         column = column if column.series is None else column.as_text()
         column.kind = verdict.kind if verdict else "text"
-        column.markers += typing.markers
+        has_plus = verdict.has_plus if verdict else "+" in column.words.text
+        column.markers += tuple(
+            marker for marker in typing.markers if not (has_plus and marker.strip("-–") == "")
+        )
         return column
     series, codes, words = column.series, None, NO_WORDS
     if column.codes is not None:

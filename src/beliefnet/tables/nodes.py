@@ -102,7 +102,7 @@ class _Maker:
             return self._left_out("ignored")
         if column.kind == "other":
             return self._left_out("nested")
-        if not choice.wanted and roles.is_date(column):
+        if not choice.wanted and roles.is_date(column) and not roles.is_time_slot(column):
             return self._left_out("date")
         if choice.to_bin and column.kind == "date":
             raise DataError(f"Column {column.name!r} holds dates, which cannot be cut into bins.")

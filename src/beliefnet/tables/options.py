@@ -1,7 +1,7 @@
 """The options for reading a table and for turning its columns into nodes, and their checks."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Literal, TypedDict
 
@@ -55,10 +55,7 @@ class Reading:
 
 
 def reading(options: Mapping[str, Any]) -> Reading:
-    known = [field.name for field in fields(Reading)]
-    for name in options:
-        if name not in known:
-            raise DataError(f"There is no option {name!r}. {suggest(name, known)}")
+    check_options(options, ReadOptions)
     given = {"header": True, **{name: value for name, value in options.items() if value is not None}}
     markers = given.get("missing", ())
     by_column = markers if isinstance(markers, Mapping) else {OTHERS: markers}
@@ -97,6 +94,11 @@ def texts(option: str, given: object) -> tuple[str, ...]:
     if not all(isinstance(item, str | Real) and not isinstance(item, bool) for item in listed):
         raise DataError(f"The option {option} takes a text or a number, or a list of them, not {given!r}.")
     return tuple(map(str, listed))
+
+
+def check_options(given: Iterable[str], options: type) -> None:
+    for name in sorted(set(given).difference(known := options.__annotations__)):
+        raise DataError(f"There is no option {name!r}. {suggest(name, known)}")
 
 
 def check_columns(option: str, named: Iterable[str], columns: Sequence[str]) -> None:

@@ -1,23 +1,21 @@
 """Writing a table a batch at a time, so that the file is whole or not there."""
 
-import gzip
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import IO, cast
 
 import polars as pl
 
 from beliefnet.errors import DataError
-from beliefnet.files import PathLike, replacing
-from beliefnet.tables.spelling import FORMULA
+from beliefnet.files import PathLike, packing, replacing
+from beliefnet.tables.spelling import FIGURE, FORMULA
 
 Append = Callable[[pl.DataFrame], None]
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
-_FIGURE = r"[+-]?[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?"
-_HARMLESS = rf"^{_FIGURE}(?:\.\.{_FIGURE})?$"  # a signed number, or the label of a bin
+_HARMLESS = rf"^\+?{FIGURE}(?:\.\.{FIGURE})?$"  # a signed number, or the label of a bin
 
 
 @contextmanager
@@ -27,27 +25,20 @@ def writing(path: PathLike) -> Iterator[Append]:
     separator = _SEPARATORS.get(Path(name.removesuffix(".gz")).suffix)
     if not separator and not name.endswith((".parquet", ".pq")):
         raise DataError(f"Cannot write {path}. A table's name must end in .csv, .tsv, .csv.gz or .parquet.")
-    packed = name.endswith(".gz")
-    with (
-        replacing(path) as scratch,
-        _delimited(scratch, separator, packed) if separator else _parquet(scratch) as append,
-    ):
+    with _delimited(path, separator) if separator else _parquet(path) as append:
         yield append
 
 
 @contextmanager
-def _delimited(path: Path, separator: str, packed: bool) -> Iterator[Append]:
-    with ExitStack() as stack:
-        file: IO[bytes] | Any = stack.enter_context(path.open("wb"))
-        if packed:
-            file = stack.enter_context(gzip.GzipFile("", "wb", 3, file, mtime=0))
+def _delimited(path: PathLike, separator: str) -> Iterator[Append]:
+    with packing(path) as file:
         started = False
 
         def append(frame: pl.DataFrame) -> None:
             nonlocal started
             safe = pl.DataFrame([_flat(column) for column in frame])
             safe.columns = _inert(pl.Series(frame.columns, dtype=pl.String)).to_list()
-            safe.write_csv(file, separator=separator, include_header=not started)
+            safe.write_csv(cast(IO[bytes], file), separator=separator, include_header=not started)
             started = True
 
         yield append
@@ -70,9 +61,9 @@ def _inert(texts: pl.Series) -> pl.Series:
 
 
 @contextmanager
-def _parquet(path: Path) -> Iterator[Append]:
+def _parquet(path: PathLike) -> Iterator[Append]:
     """polars cannot append to a Parquet file, so the batches wait on disk until all are there."""
-    with TemporaryDirectory(prefix=path.name, dir=path.parent) as folder:
+    with replacing(path) as scratch, TemporaryDirectory(prefix=scratch.name, dir=scratch.parent) as folder:
         parts: list[Path] = []
 
         def append(frame: pl.DataFrame) -> None:
@@ -80,4 +71,4 @@ def _parquet(path: Path) -> Iterator[Append]:
             frame.write_ipc(parts[-1], compression="lz4")
 
         yield append
-        (pl.scan_ipc(parts, glob=False) if parts else pl.LazyFrame()).sink_parquet(path)
+        (pl.scan_ipc(parts, glob=False) if parts else pl.LazyFrame()).sink_parquet(scratch)

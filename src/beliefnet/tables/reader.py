@@ -14,11 +14,12 @@ from typing import Any, Unpack
 import polars as pl
 
 from beliefnet.errors import DataError
+from beliefnet.files import located
 from beliefnet.tables import kinds, limits
 from beliefnet.tables.delimited import Delimited
 from beliefnet.tables.field import Field
 from beliefnet.tables.frames import Block, arrow_column, gather, is_pandas, pandas_block, with_category_order
-from beliefnet.tables.layout import body, unique_names
+from beliefnet.tables.heading import body, unique_names
 from beliefnet.tables.options import OTHERS, Reading, ReadOptions, check_columns, is_count, reading
 from beliefnet.tables.spelling import Sort, listing
 from beliefnet.tables.table import Table
@@ -42,7 +43,7 @@ def read(source: object, **options: Unpack[ReadOptions]) -> Table:
         return source
     with _naming(source):
         opened = _open(source, asked, whole=True)
-        fields = opened.fields(_within_limit(opened.blocks(), len(opened.header)))
+        fields = opened.fields(opened.blocks())
         surveys: dict[str, kinds.Survey] = {}
         kinds.survey(fields, surveys)
         return opened.typist(surveys)(fields)
@@ -98,7 +99,7 @@ class _Source:
     def __post_init__(self) -> None:
         if not self.header:
             raise DataError("The table has no columns.")
-        limits.check(len(self.header), limits.COLUMNS, "columns")
+        limits.check(len(self.header), limits.MAX_COLUMNS, "columns")
         self.names, renamed = unique_names(self.header, guarded=bool(self.separator))
         self.decisions += renamed
         check_columns("missing", self.reading.missing, self.names)
@@ -135,9 +136,9 @@ class _Source:
 
 def _open(source: Any, asked: Reading, whole: bool) -> _Source:
     if _is_path(source):
-        return _open_file(Path(source).expanduser(), asked, whole)
+        return _open_file(located(source), asked, whole)
     if isinstance(source, pl.LazyFrame):
-        return _open_lazy(source, asked)
+        return _open_lazy(source, asked, whole)
     if is_pandas(source):
         header = [" ".join(map(str, name)) if isinstance(name, tuple) else name for name in source.columns]
         return _Source(asked, header, lambda: [pandas_block(source)])
@@ -164,42 +165,34 @@ def _open_file(path: Path, asked: Reading, whole: bool) -> _Source:
     if signature == b"\xd0\xcf\x11\xe0":
         raise DataError("It is an old .xls workbook, or one with a password. Save it as plain xlsx or CSV.")
     if whole:
-        limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes in a file that is read whole")
+        limits.check(path.stat().st_size, limits.MAX_BYTES, "bytes in a file that is read whole")
     if asked.sheet is not None and signature != b"PK\x03\x04":
         raise DataError("It is not a workbook, so it has no sheet to choose.")
     if signature == b"PAR1":
-        scan = pl.scan_parquet(path.resolve(), glob=False)
-        if whole:
-            cells = scan.select(pl.len()).collect().item() * len(scan.collect_schema())
-            limits.check(cells, limits.CELLS, "cells in a table that is read whole")
-        return _open_lazy(with_category_order(scan, path), asked)
-    sheet = Workbook(path, asked) if signature == b"PK\x03\x04" else Delimited(path, asked)
+        return _open_lazy(
+            with_category_order(pl.scan_parquet(path.resolve(), glob=False), path), asked, whole
+        )
+    sheet = Workbook(path, asked) if signature == b"PK\x03\x04" else Delimited(path, asked, whole)
     footer: list[str] = []
 
     def passing() -> Iterator[Block]:
-        return (block.get_columns() for block in body(sheet.blocks(), sheet.layout, footer))
+        return (block.get_columns() for block in body(sheet.blocks(), sheet.heading, footer))
 
     return _Source(
-        asked, sheet.layout.header, passing, sheet.decisions, footer, sheet.separator, is_sheet=True
+        asked, sheet.heading.header, passing, sheet.decisions, footer, sheet.separator, is_sheet=True
     )
 
 
-def _open_lazy(scan: pl.LazyFrame, asked: Reading) -> _Source:
+def _open_lazy(scan: pl.LazyFrame, asked: Reading, whole: bool) -> _Source:
     schema = scan.collect_schema()
+    if whole:
+        limits.check_cells(scan.select(pl.len()).collect().item() * len(schema))
     rows = max(1, limits.BLOCK_CELLS // max(1, len(schema)))
 
     def passing() -> Iterator[Block]:
         return (block.get_columns() for block in scan.collect_batches(chunk_size=rows))
 
     return _Source(asked, schema.names(), passing, has_text=pl.String in schema.dtypes())
-
-
-def _within_limit(blocks: Iterable[Block], columns: int) -> Iterator[Block]:
-    cells = 0
-    for block in blocks:
-        cells += len(block[0]) * columns
-        limits.check(cells, limits.CELLS, "cells in a table that is read whole")
-        yield block
 
 
 def _is_path(source: object) -> bool:
@@ -216,5 +209,7 @@ def _naming(source: Any) -> Iterator[None]:
         raise DataError(f"{prefix}{error}") from error.__cause__
     except OSError as error:
         raise DataError(f"{prefix}{error.strerror or error}.") from error
+    except MemoryError:
+        raise DataError(f"{prefix}It is too large for the memory that is free.") from None
     except _DAMAGE as error:
         raise DataError(f"{prefix}The data is damaged: {str(error).partition(chr(10))[0]}.") from error

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import polars as pl
 
 from beliefnet.model.arrays import Floats
 from beliefnet.tables.binning import Spread
@@ -15,7 +16,9 @@ _ID_NAME = re.compile(
     r"|[a-z]I[dD]$"
 )
 _DATE_NAME = re.compile(r"(?i:(?:^|[\W_])(?:date|datetime|timestamp|datum|fecha)(?:$|[\W_]))|[a-z]Date$")
+_SO_FAR = re.compile(r"(?i:\w[\W_]to[\W_]date)|[a-z]ToDate")
 _TIME_NAME = re.compile(r"(?i:time|day|week|month|year|period|t)")
+_MOST_SLOTS = 12
 _LEAST_ROWS = 10  # fewer distinct values than this are states, even if none repeats
 
 
@@ -24,7 +27,7 @@ def has_id_name(name: str) -> bool:
 
 
 def has_date_name(name: str) -> bool:
-    return bool(_DATE_NAME.search(name))
+    return bool(_DATE_NAME.search(name)) and not _SO_FAR.search(name)
 
 
 def is_date(column: Field) -> bool:
@@ -34,6 +37,17 @@ def is_date(column: Field) -> bool:
     if has_date_name(column.name):
         return bool(np.fmin.reduce(column.numbers()) > 10_000)
     return bool(_TIME_NAME.fullmatch(column.name)) and _counts_up(column.numbers(), evenly=False)
+
+
+def is_time_slot(column: Field) -> bool:
+    """A few times of day that recur, as shifts do. Ratios such as 1:40 look the same."""
+    if column.kind != "date" or (column.series is None and len(column.words.text) > 2 * _MOST_SLOTS):
+        return False
+    cells = column.to_series().drop_nulls()
+    slots = cells.unique()
+    if not 2 <= len(slots) <= min(_MOST_SLOTS, len(cells) / 5):
+        return False
+    return slots.dtype == pl.Time or (slots.dtype == pl.String and slots.str.contains(r"^\d\d?:").all())
 
 
 def is_row_number(numbers: Array) -> bool:

@@ -22,8 +22,9 @@ class Sort(IntEnum):
     COMMA = 4
     EITHER_POINT = 5  # 1.234
     EITHER_COMMA = 6  # 1,234
-    DATE = 7
-    TEXT = 8
+    PADDED = 7  # 007: a code, or else a number
+    DATE = 8
+    TEXT = 9
 
 
 class Words(NamedTuple):
@@ -52,9 +53,13 @@ _GAPS = ["", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#nu
 _MARKERS = ["na", "n/a", "n.a.", "<na>", "nan", "nat", "null", r"\n", "-", "--", "–", "—", ".", ".."]
 _PADDING = " \t\r\n\0\xa0\u2007\u200b\u202f\u3000\ufeff"
 
-_CODE = r"0[0-9]{2,}|[0-9]{16,19}|[0-9]+[eE][0-9]+"  # digits that a float would not give back
+FIGURE = r"-?[0-9]+(?:\.[0-9]+)?(?:e[+-][0-9]+)?"  # a number as labels spell it
+
+_PADDED = "0[0-9]{2,}"
+_LONG = "[0-9]{16,19}"  # more digits than a float gives back
 _EITHER = r"[+-]?[1-9][0-9]{0,2}%s[0-9]{3}"
-NOT_PLAIN = f"^(?:{_CODE}|{_EITHER % '[.]'})$"
+# Numbers whose text must be kept, since it may be a code (1E5) or have another reading.
+NOT_PLAIN = f"^(?:{_PADDED}|{_LONG}|[0-9]+[eE][0-9]+|{_EITHER % '[.]'})$"
 _NUMBER = (
     r"^[+-]?(?:(?:[0-9]+|[1-9][0-9]{0,2}(?:%(group)s[0-9]{2})*(?:%(group)s[0-9]{3})+)(?:%(mark)s[0-9]*)?"
     r"|%(mark)s[0-9]+)(?:e[+-]?[0-9]+)?$|^[+-]?inf(?:inity)?$"
@@ -92,8 +97,9 @@ def classify(cells: pl.Series, literal: Sequence[str] = (), guarded: bool = Fals
     sort = np.full(len(cells), Sort.TEXT, np.uint8)
     point, comma = np.full((2, len(cells)), np.nan)
     numeric = folded.str.contains(r"^[\s(+\-−$€£¥₹.,]*(?:[0-9][0-9\s.,'’e+\-%$€£¥₹)]*|inf|infinity)$")
+    numeric &= ~frame["text"].str.contains(rf"^{_LONG}$|\p{{No}}")  # folding makes 102 of 10²
     if len(at := np.flatnonzero(numeric.to_numpy())):
-        sort[at], point[at], comma[at] = _numbers(frame["text"].gather(at), folded.gather(at))
+        sort[at], point[at], comma[at] = _numbers(folded.gather(at))
     if len(at := np.flatnonzero((sort == Sort.TEXT) & folded.str.contains("[0-9]{2}").to_numpy())):
         sort[at[folded.gather(at).str.contains(_DATE).to_numpy()]] = Sort.DATE
     sort[folded.is_in(_GAPS).to_numpy()] = Sort.GAP
@@ -102,7 +108,7 @@ def classify(cells: pl.Series, literal: Sequence[str] = (), guarded: bool = Fals
     return words.recast(frame["text"].is_in(literal).to_numpy(), Sort.TEXT) if literal else words
 
 
-def _numbers(text: pl.Series, folded: pl.Series) -> tuple[NDArray[Any], Floats, Floats]:
+def _numbers(folded: pl.Series) -> tuple[NDArray[Any], Floats, Floats]:
     digits = (
         folded.str.replace_many(["−", "’"], ["-", "'"])
         .str.replace_all(r" ?[$€£¥₹] ?| ?%$", "")
@@ -113,13 +119,13 @@ def _numbers(text: pl.Series, folded: pl.Series) -> tuple[NDArray[Any], Floats, 
     def parse(mark: str, other: str) -> Floats:
         valid = digits.str.contains(_NUMBER % {"mark": f"[{mark}]", "group": f"[{other} ']"})
         plain = digits.str.replace_many([other, " ", "'", mark], ["", "", "", "."]) + exponent.to_series()
-        usable = (valid & ~text.str.contains(f"^(?:{_CODE})$")).to_numpy()
-        return np.where(usable, plain.cast(pl.Float64, strict=False).to_numpy(), np.nan)
+        return np.where(valid.to_numpy(), plain.cast(pl.Float64, strict=False).to_numpy(), np.nan)
 
     point, comma = parse(".", ","), parse(",", ".")
     has_comma = digits.str.contains(",", literal=True).to_numpy()
     by_point, by_comma = ~np.isnan(point), ~np.isnan(comma)
     sorts = {
+        Sort.PADDED: folded.str.contains(f"^{_PADDED}$").to_numpy(),
         Sort.NUMBER: (point == comma) | (~by_comma & ~has_comma & (point == np.floor(point))),
         Sort.EITHER_COMMA: by_point & by_comma & has_comma,
         Sort.EITHER_POINT: by_point & by_comma,

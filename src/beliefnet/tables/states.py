@@ -9,13 +9,13 @@ import numpy as np
 
 from beliefnet.model.arrays import GAP, Codes, Floats
 from beliefnet.tables.field import Field
-from beliefnet.tables.spelling import Sort, fold, number_label
+from beliefnet.tables.spelling import FIGURE, Sort, fold, number_label
 
 _RARE_ROWS = 5
 _RARE_SHARE = 0.001
-_FIGURE = r"-?[0-9]+(?:\.[0-9]+)?(?:e-?[0-9]+)?"
+_GENOTYPE = re.compile(r"(?:([a-z])\1)+")
 _RANGE = re.compile(
-    rf"(?P<side>[<>]?)=? ?[(\[]?(?P<low>{_FIGURE}|-inf)(?: ?(?:\.\.|[-–,]|to) ?(?:{_FIGURE}|inf)[)\]]?|\+)?"
+    rf"(?P<side>[<>]?)=? ?[(\[]?(?P<low>{FIGURE}|-inf)(?: ?(?:\.\.|[-–,]|to) ?(?:{FIGURE}|inf)[)\]]?|\+)?"
 )
 
 
@@ -41,12 +41,12 @@ def find_states(column: Field, weights: Floats | None, most: int, keep_case: boo
     texts = words.text.tolist()
     used = [at for at, gap in enumerate(column.gaps().tolist()) if not gap and (rows[at] or listed)]
     numbers = {}
-    if words.sort.min(initial=Sort.TEXT) < Sort.DATE.value:
+    if words.sort.min(initial=Sort.TEXT) < Sort.PADDED.value:
         numbers = _numbers(column, used)
         texts = [number_label(numbers[at]) if at in numbers else text for at, text in enumerate(texts)]
-    keys = [fold(texts[at]) for at in used]
-    if keep_case or listed or _differ_only_in_case(keys, [texts[at] for at in used]):
-        keys = [texts[at] for at in used]
+    keys = [texts[at] for at in used]
+    if not (keep_case or listed):
+        keys = _without_case(keys)
     groups: dict[str, list[int]] = {}
     for key, at in zip(keys, used, strict=True):
         groups.setdefault(key, []).append(at)
@@ -79,17 +79,20 @@ def find_states(column: Field, weights: Floats | None, most: int, keep_case: boo
 
 def _numbers(column: Field, used: list[int]) -> dict[int, float]:
     """The words that are finite numbers. Among labels, one such as `1,2` or `5%` stays as it was written."""
-    values = column.words.numbers().tolist()
+    values = np.where(column.words.sort == Sort.PADDED, np.nan, column.words.numbers()).tolist()
     numbers = {at: values[at] for at in used if math.isfinite(values[at]) and abs(values[at]) < 2**53}
     if len(numbers) < len(used) or column.declared:
         texts = column.words.text
-        return {at: value for at, value in numbers.items() if re.fullmatch(_FIGURE, texts[at])}
+        return {at: value for at, value in numbers.items() if re.fullmatch(FIGURE, texts[at])}
     return numbers
 
 
-def _differ_only_in_case(keys: list[str], texts: list[str]) -> bool:
-    """Short labels such as AA, Aa and aa have nothing but their case to tell them apart."""
-    return len(set(keys)) == 1 and len(keys[0]) <= 2 and len(set(texts)) > 1
+def _without_case(texts: list[str]) -> list[str]:
+    """Folded, but for labels that only case tells apart: genotypes such as AaBb, or just `A` and `a`."""
+    folded = list(map(fold, texts))
+    if len(set(folded)) == 1 and len(folded[0]) <= 2:
+        return texts
+    return [text if _GENOTYPE.fullmatch(key) else key for text, key in zip(texts, folded, strict=True)]
 
 
 def _rare(totals: dict[str, float], most: int) -> list[str]:

@@ -5,12 +5,13 @@ import zipfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 import polars as pl
 
 from beliefnet.errors import DataError, suggest
 from beliefnet.tables import limits
-from beliefnet.tables.layout import TOP_ROWS, find_layout
+from beliefnet.tables.heading import TOP_ROWS, find_heading
 from beliefnet.tables.options import Reading
 from beliefnet.tables.spelling import listing
 
@@ -33,24 +34,26 @@ class Workbook:
             names = book.sheet_names if reading.sheet is None else [_choose(reading.sheet, book.sheet_names)]
             sheets = [load(name, dtypes="string") for name in names]
             sheet = max(sheets, key=lambda it: (it.visible == "visible", min(it.height, it.width, 2)))
-            texts = sheet.to_polars()
-            numbers = load(sheet.name, dtypes="float").to_polars()
+            name, texts = sheet.name, sheet.to_polars()
+            others = [other.name for other in sheets if other.height and other is not sheet]
+            del sheets, sheet  # each holds all its cells
+            numbers = load(name, dtypes="float").to_polars()
             typed = any(column.str.contains(_MAY_BE_THOUSANDS).any() for column in texts)
             # Only a true number can be had as a boolean, which tells it from one that was typed as text.
-            truths = load(sheet.name, dtypes="boolean").to_polars() if typed else numbers
+            truths = load(name, dtypes="boolean").to_polars() if typed else numbers
         except (fastexcel.FastExcelError, ValueError) as error:
             raise DataError(f"It is not a readable workbook: {str(error).splitlines()[0]}.") from error
         self._cells = pl.DataFrame(
             [_in_full(*columns) for columns in zip(texts, numbers, truths, strict=True)]
         )
         top = self._cells.head((reading.skip or 0) + TOP_ROWS).fill_null("").rows()
-        self.layout = find_layout(top, reading)
-        self.decisions = list(self.layout.decisions)
-        if others := [other.name for other in sheets if other.height and other is not sheet]:
-            self.decisions.insert(0, f"Read the sheet {sheet.name!r}, not {listing(others)}; sheet= chooses.")
+        self.heading = find_heading(top, reading)
+        self.decisions = list(self.heading.decisions)
+        if others:
+            self.decisions.insert(0, f"Read the sheet {name!r}, not {listing(others)}; sheet= chooses.")
 
     def blocks(self) -> Iterator[pl.DataFrame]:
-        yield self._cells.slice(self.layout.start)
+        yield self._cells.slice(self.heading.start)
 
 
 def _choose(wanted: str | int, names: list[str]) -> str:
@@ -76,18 +79,27 @@ def _check_size(path: Path) -> None:
     with zipfile.ZipFile(path) as archive:
         parts = archive.infolist()
         unpacked = sum(part.file_size for part in parts)
-        limits.check(unpacked, limits.WORKBOOK_BYTES, "bytes in an unpacked workbook")
-        if unpacked > limits.SHEET_CELLS:
-            limits.check(unpacked // path.stat().st_size, limits.PACKING_RATIO, "times its packed size")
+        limits.check(unpacked, limits.MAX_WORKBOOK_BYTES, "bytes in an unpacked workbook")
+        limits.check_packing(unpacked, path.stat().st_size)
+        empty = 0
         for part in parts:
-            rows, columns = 0, {b"A"}
-            with archive.open(part) as xml:
-                while "sheet" in part.filename and (chunk := xml.read(1 << 24) + xml.readline(1 << 10)):
-                    if found := re.findall(rb""" r=["']([A-Z]{1,3})([0-9]+)["'][^>/]*>""", chunk):
-                        letters, numbers = zip(*found, strict=True)
-                        columns.update(letters)
-                        rows = max(rows, *map(int, set(numbers)))
-            width = max(
-                sum((code - 64) * 26**place for place, code in enumerate(name[::-1])) for name in columns
-            )
-            limits.check(rows * width, limits.SHEET_CELLS, "cells in a sheet, counted to its farthest cell")
+            if "sheet" in part.filename:
+                with archive.open(part) as xml:
+                    spanned, filled = _count_cells(xml)
+                limits.check(
+                    spanned, limits.MAX_SHEET_CELLS, "cells in a sheet, counted to its farthest cell"
+                )
+                empty += spanned - filled
+        limits.check(empty, limits.MAX_EMPTY_CELLS, "empty cells before the sheets' farthest cells")
+
+
+def _count_cells(xml: IO[bytes]) -> tuple[int, int]:
+    """The cells up to the last row and column in use, and how many of them hold something."""
+    rows, columns, filled = 0, {b"A"}, 0
+    while chunk := xml.read(1 << 24) + xml.readline(1 << 10):
+        if found := re.findall(rb""" r=["']([A-Z]{1,3})([0-9]+)["'][^>/]*>""", chunk):
+            letters, numbers = zip(*found, strict=True)
+            columns.update(letters)
+            rows, filled = max(rows, *map(int, set(numbers))), filled + len(found)
+    width = max(sum((code - 64) * 26**place for place, code in enumerate(name[::-1])) for name in columns)
+    return rows * width, filled

@@ -20,7 +20,7 @@ _DEBRIS = ",; \t\0\xa0\ufeff"
 
 
 @dataclass(frozen=True)
-class Layout:
+class Heading:
     """The header's cells, with "" where there is no name, and the number of rows before the data."""
 
     header: list[str]
@@ -28,12 +28,15 @@ class Layout:
     decisions: list[str]
 
 
-def find_layout(top: Sequence[Sequence[str]], reading: Reading) -> Layout:
+def find_heading(top: Sequence[Sequence[str]], reading: Reading) -> Heading:
     """Where the table begins, judged by the first rows of a file."""
     skipped = reading.skip or 0
     filled = [(at, row) for at, row in enumerate(top) if at >= skipped and "".join(row).strip(_DEBRIS)]
     if not filled:
         raise DataError("It holds no table.")
+    comments = 0 if reading.skip is not None or not reading.header else _comments([row for _, row in filled])
+    title = next(cell.strip() for cell in filled[0][1] if cell.strip(_DEBRIS))
+    filled = filled[comments:]
     positions = [at for at, _ in filled]
     width = max(len(row) for _, row in filled)
     rows = [
@@ -44,14 +47,13 @@ def find_layout(top: Sequence[Sequence[str]], reading: Reading) -> Layout:
     sorts = classify(pl.Series(cells.ravel().tolist(), dtype=pl.String)).sort.reshape(cells.shape)
     first = 0 if reading.skip is not None else _first_row(cells, sorts)
     decisions = []
-    if first:
-        title = next(cell for cell in rows[0] if cell)
+    if comments + first:
         decisions.append(
-            f"Skipped {counted(first, 'row')} above the table, starting with {listing([title])}; "
+            f"Skipped {counted(comments + first, 'row')} above the table, starting with {listing([title])}; "
             "skip= sets how many."
         )
     if not reading.header:
-        return Layout([""] * width, positions[first], decisions)
+        return Heading([""] * width, positions[first], decisions)
     header = rows[first][: len(top[positions[first]])]
     last = first
     if reading.skip is None:
@@ -68,7 +70,18 @@ def find_layout(top: Sequence[Sequence[str]], reading: Reading) -> Layout:
     row_names = {row[0] for row in body if row[-1]}
     if 1 < len(header) == width - 1 and all(len(top[at]) == width for at in positions[last + 1 :]):
         header = ["", *header] if len(row_names) > len(body) / 2 else header  # R names no column of row names
-    return Layout(header, positions[last] + 1, decisions)
+    return Heading(header, positions[last] + 1, decisions)
+
+
+def _comments(rows: Sequence[Sequence[str]]) -> int:
+    """The rows at the top that start with #, if names follow. If data does, they end in the header."""
+    count = next((at for at, row in enumerate(rows) if not row[0].startswith("#")), 0)
+    if not count:
+        return 0
+    names, below = rows[count], rows[count + 1 :]
+    are_words = np.isin(classify(pl.Series(names, dtype=pl.String)).sort, [Sort.GAP, Sort.TEXT]).all()
+    recur = any(name and name == cell for row in below for name, cell in zip(names, row, strict=False))
+    return count if are_words and not recur else count - 1
 
 
 def _first_row(cells: np.ndarray, sorts: np.ndarray) -> int:
@@ -161,16 +174,16 @@ def unique_names(header: Iterable[object], guarded: bool = False) -> tuple[list[
     return list(names), [f"Numbered the columns whose names repeat: {listing(renamed)}."] if renamed else []
 
 
-def body(blocks: Iterable[pl.DataFrame], layout: Layout, decisions: list[str]) -> Iterator[pl.DataFrame]:
+def body(blocks: Iterable[pl.DataFrame], heading: Heading, decisions: list[str]) -> Iterator[pl.DataFrame]:
     """The blocks without empty rows or repeats of the header, and the last without its totals or notes."""
     held, after_blank = None, 0
     for block in blocks:
-        unnamed = [column for column, name in zip(block.columns, layout.header, strict=True) if not name]
+        unnamed = [column for column, name in zip(block.columns, heading.header, strict=True) if not name]
         if 0 < len(unnamed) < block.width:
             block = block.with_columns(
                 pl.when(pl.col(name).str.strip_chars(_DEBRIS) != "").then(name) for name in unnamed
             )
-        empty = _rows_that_spell(block, [""]) | _rows_that_spell(block, layout.header)
+        empty = _rows_that_spell(block, [""]) | _rows_that_spell(block, heading.header)
         if not empty.all():
             if held is not None:
                 yield held
