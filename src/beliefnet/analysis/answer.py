@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Unpack
 
-from beliefnet.analysis.measures import require_whole
+from beliefnet.analysis.options import require_data, require_whole
 from beliefnet.analysis.sums import Sum, Sums, terms_of
-from beliefnet.errors import BeliefnetError
 from beliefnet.inference.posterior import Posterior
 from beliefnet.model import Evidence, Network
 
@@ -32,8 +31,7 @@ class Answer(Posterior):
         **options: Unpack[ReadOptions],
     ) -> None:
         require_whole("seed", seed, 0)
-        if options and data is None:
-            raise BeliefnetError(f"{', '.join(options)}: not an option of query, unless for reading data=.")
+        require_data("query", data, options)
         super().__init__(net, evidence, nodes)
         terms = {} if sums is None else terms_of(net, sums)
         self.sums = {name: Sum(self, its_terms, seed) for name, its_terms in terms.items()}

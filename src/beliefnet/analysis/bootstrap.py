@@ -4,10 +4,8 @@ Each measure is counted afresh in the resampled rows. Refitting the network inst
 granted, and so give intervals that are too narrow: of no width at all where an arc is missing.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,11 +13,9 @@ import polars as pl
 from beliefnet import progress
 from beliefnet.analysis.effects import totals
 from beliefnet.analysis.records import Records
+from beliefnet.analysis.study import Study
 from beliefnet.errors import DataError
 from beliefnet.model.arrays import Floats, Ints
-
-if TYPE_CHECKING:
-    from beliefnet.analysis.drivers import Study
 
 TOP = 3
 
@@ -35,6 +31,8 @@ def with_intervals(
 ) -> tuple[pl.DataFrame, int]:
     """`table`, in the order of the candidates, with 95% intervals and ranges of rank; and the rows used."""
     layout, target = records.layout, study.with_target[-1:]
+    if records.absent[target].any():
+        raise DataError(f"Intervals need a column for the target, {study.target!r}; the table has none.")
     rows, random = records.complete(target), np.random.default_rng(seed)
     if len(rows) < _LEAST_ROWS:
         raise DataError(
@@ -46,7 +44,8 @@ def with_intervals(
         measured = totals(
             counts / np.maximum(known, 1e-300)[layout.owners], layout, study.scale.values, study.values
         )
-        found.append(np.where(known >= _LEAST_ROWS / 2, measured, np.nan)[:, study.candidates])
+        enough = (known >= _LEAST_ROWS / 2) & ~records.absent
+        found.append(np.where(enough, measured, np.nan)[:, study.candidates])
     own, drawn = found[0], np.array(found[1:])
 
     # Counted information is too high by some amount, and resampled information by twice that.
@@ -76,7 +75,7 @@ def with_intervals(
 def _held(study: Study, records: Records, resamples: int, random: np.random.Generator) -> Floats:
     nodes = study.with_target
     rows, states = records.complete(nodes), int(records.layout.cards[nodes].sum())
-    if len(rows) < 2 * (states - len(nodes)) or states > _MOST_HELD_STATES:
+    if len(rows) < 2 * (states - len(nodes)) or states > _MOST_HELD_STATES or records.absent[nodes].any():
         return np.full((resamples, len(study.candidates)), np.nan)
     last = records.layout.cards[nodes[-1]]
     tallies = _resampled(records, nodes, nodes, rows, resamples, random)

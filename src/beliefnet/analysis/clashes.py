@@ -105,4 +105,4 @@ def _ancestors(net: Network, names: Iterable[str]) -> Network:
 
 def _affordable(net: Network, least: int, most: int) -> int:
     """How many propagations to spend."""
-    return int(np.clip(_WORK / engine_for(net).whole.cost.terms, least, most))
+    return int(np.clip(_WORK / max(engine_for(net).whole.cost.terms, 1), least, most))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,8 +11,9 @@ import numpy as np
 
 from beliefnet.analysis.clashes import Clashes, Pair, Rarity, clashes, rarity
 from beliefnet.analysis.frames import frame_of
-from beliefnet.analysis.measures import NOISE, as_likelihoods, require_whole
-from beliefnet.analysis.target import Lead, leads, without_each
+from beliefnet.analysis.measures import NOISE, as_likelihoods
+from beliefnet.analysis.options import require_whole
+from beliefnet.analysis.target import Effect, Lead, effects, leads
 from beliefnet.display import Displayable
 from beliefnet.errors import EvidenceError
 from beliefnet.inference.posterior import Posterior
@@ -46,23 +48,12 @@ class Check(NamedTuple):
     expected_mean: float | None
 
 
-class Effect(NamedTuple):
-    """What one finding does to the target, given the others.
-
-    `shift` is the probability that changes state, and `change` is that of the target's `state`.
-    """
-
-    node: str
-    shift: float
-    state: str
-    without: float
-    change: float
-    mean_change: float | None
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Explanation(Displayable):
-    """What a scenario's findings say about each other. Each part is worked out when first asked for."""
+    """What a scenario's findings say about each other. Each part is worked out when first asked for.
+
+    The frames are made from lists of named tuples, so that a verdict can be had without importing polars.
+    """
 
     posterior: Posterior
     target: str | None = None
@@ -95,15 +86,17 @@ class Explanation(Displayable):
         """The distribution that each finding's node would show given all the other findings."""
         return self.posterior.given_others()
 
-    def without(self, name: str) -> Posterior:
+    def without(self, name: str, nodes: Iterable[str] | None = None) -> Posterior:
         """The query with this finding retracted.
 
         Means and probabilities among the rest are solved afresh, whereas `support`, `expected` and `effects`
         keep their λ. They keep it here too if the rest cannot be met by themselves.
         """
+        if self.network[name].name not in self.posterior.evidence:
+            raise EvidenceError(f"There is no finding on {name!r} to retract.")
 
         def rest(evidence: Evidence) -> Posterior:
-            return Posterior(self.network, {n: f for n, f in evidence.items() if n != name}, [name])
+            return Posterior(self.network, {n: f for n, f in evidence.items() if n != name}, nodes)
 
         try:
             return rest(self.posterior.evidence)
@@ -130,20 +123,13 @@ class Explanation(Displayable):
         """
         if not self.in_conflict:
             return []
-        post, layout = self.posterior, self.posterior.layout
-        factors, found = post.flat_bayes_factors, []
-        for cell in np.flatnonzero(self._unobserved & (factors + self.information_gain > NOISE)):
-            node, factor = self.network.nodes[owner := layout.owners[cell]], float(factors[cell])
-            state, before, after = (
-                node.states[cell - layout.starts[owner]],
-                post.flat_prior[cell],
-                post.flat[cell],
-            )
-            found.append(
-                Hypothesis(
-                    node.name, state, float(before), float(after), factor, factor + self.information_gain
-                )
-            )
+        post, layout, found = self.posterior, self.posterior.layout, []
+        factors = post.flat_bayes_factors
+        figures = np.column_stack([post.flat_prior, post.flat, factors, factors + self.information_gain])
+        for cell in np.flatnonzero(self._unobserved & (figures[:, -1] > NOISE)):
+            node = self.network.nodes[owner := layout.owners[cell]]
+            state = node.states[cell - layout.starts[owner]]
+            found.append(Hypothesis(node.name, state, *figures[cell].tolist()))
         return sorted(found, key=lambda hypothesis: -hypothesis.posterior * hypothesis.local_consistency)
 
     @cached_property
@@ -158,18 +144,7 @@ class Explanation(Displayable):
     @cached_property
     def effects(self) -> list[Effect]:
         """What each finding does to the target, the strongest first. Empty without a target."""
-        if self.target is None:
-            return []
-        target, found = self.posterior[self.target], []
-        state = int((target.probabilities - target.prior).round(12).argmax())
-        for name, without in without_each(self.posterior, self.target).items():
-            change = target.probabilities - without
-            shift = float(np.abs(change).sum()) / 2
-            mean = None if target.node.values is None else float(change @ target.node.values)
-            found.append(
-                Effect(name, shift, target.states[state], float(without[state]), float(change[state]), mean)
-            )
-        return sorted(found, key=lambda effect: (-abs(effect.mean_change or 0), -round(effect.shift, 12)))
+        return [] if self.target is None else effects(self.posterior, self.target)
 
     @cached_property
     def findings(self) -> pl.DataFrame:

@@ -49,14 +49,13 @@ class Forces(Displayable):
         for arc in self.measured:
             incoming[net.index(arc.child)] += arc.force
             outgoing[net.index(arc.parent)] += arc.force
-        columns = {
-            "node": net.names,
-            "force": incoming + outgoing,
-            "incoming": incoming,
-            "outgoing": outgoing,
-        }
-        frame = pl.DataFrame({**columns, "hidden": [node.hidden for node in net]})
-        return frame.sort("force", descending=True, maintain_order=True)
+        hidden = [node.hidden for node in net]
+        frame = pl.DataFrame(
+            [net.names, incoming + outgoing, incoming, outgoing, hidden],
+            ["node", "force", "incoming", "outgoing", "hidden"],
+            orient="col",
+        )
+        return frame.sort(-pl.col("force").round(12), maintain_order=True)
 
     def __repr__(self) -> str:
         return f"<Forces of {len(self.measured)} arcs>"
@@ -70,7 +69,7 @@ def forces(net: Network) -> Forces:
         for node, family in zip(net, families, strict=True)
         for axis, parent in enumerate(node.parents)
     ]
-    return Forces(net, tuple(sorted(arcs, key=lambda arc: -arc.force)))
+    return Forces(net, tuple(sorted(arcs, key=lambda arc: -round(arc.force, 12))))
 
 
 def _arc(parent: Node, child: Node, family: Floats, axis: int) -> Arc:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from beliefnet.errors import BeliefnetError
 from beliefnet.inference.layout import Layout
 from beliefnet.inference.posterior import Posterior
 from beliefnet.model import Finding, Likelihood
@@ -47,8 +46,3 @@ def mutual_information(joint: Floats, layout: Layout) -> Floats:
     """For each node, the information between it and the node on the first axis of a `joint_with`."""
     own = np.add.reduceat(joint, layout.starts[:-1], axis=1)[:, layout.owners]
     return np.maximum(layout.totals(information_terms(joint, own, joint.sum(axis=0)).sum(axis=0)), 0)
-
-
-def require_whole(option: str, value: object, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise BeliefnetError(f"{option} must be a whole number of at least {least}, not {value!r}.")

@@ -16,13 +16,17 @@ _ROWS_AT_ONCE = 50_000
 
 
 class Records:
-    """Rows as state numbers. A node is `inferred` if it has no column: the rest of each row speaks for it."""
+    """Rows as state numbers.
+
+    A node is `inferred` if it is hidden or its column is `absent`: the rest of each row speaks for it.
+    """
 
     def __init__(self, net: Network, data: object, **options: Unpack[tables.ReadOptions]) -> None:
         encoded = tables.encode(net, data, **options)
         self.network, self.layout = net, engine_for(net).layout
         self.codes, self.unseen_cells = encoded.codes, encoded.unseen.height
-        self.inferred = np.array([node.hidden or node.name in encoded.missing_columns for node in net])
+        self.absent = np.array([name in encoded.missing_columns for name in net.names])
+        self.inferred = self.absent | np.array([node.hidden for node in net])
         self._fields = {field.name: field for field in encoded.table.fields}
 
     def __len__(self) -> int:

@@ -90,9 +90,16 @@ def terms_of(net: Network, sums: Sums) -> dict[str, list[Term]]:
     if not hasattr(sums, "items"):
         return {"average": _terms(net, "average", sums)}
     given: dict[Any, Any] = dict(sums.items())
-    if all(isinstance(weight, Real) for weight in given.values()):
+    if not given or any(_is_term(net, *item) for item in given.items()):
         return {"sum": _terms(net, "sum", given)}
     return {str(name): _terms(net, name, weights) for name, weights in given.items()}
+
+
+def _is_term(net: Network, key: Any, weight: Any) -> bool:
+    """Whether this is a node with its weight or its states' points, and not a named sum."""
+    if isinstance(weight, Mapping):
+        return key in net and not any(state in net for state in weight)
+    return isinstance(weight, Real)
 
 
 def _terms(net: Network, name: str, weights: Any) -> list[Term]:
@@ -123,7 +130,7 @@ def _term(node: Node, weight: Any) -> Term:
     if node.values is None:
         raise BeliefnetError(
             f"Node {node.name!r} has no state values to weigh. Give points to its states instead: "
-            f"{{{node.name!r}: {{{node.states[0]!r}: 1}}}} in a named sum, or in the shell "
+            f"{{{node.name!r}: {{{node.states[0]!r}: 1}}}}, or in the shell "
             f"--sum score={node.name}={node.states[0]}:1"
         )
     return Term(node, weight * np.array(node.values), weight)

@@ -11,6 +11,20 @@ from beliefnet.model import Likelihood
 from beliefnet.model.arrays import Floats
 
 
+class Effect(NamedTuple):
+    """What one finding does to the target, given the others.
+
+    `shift` is the probability that changes state, and `change` is that of the target's `state`.
+    """
+
+    node: str
+    shift: float
+    state: str
+    without: float
+    change: float
+    mean_change: float | None
+
+
 class Lead(NamedTuple):
     """Observing `node` would tell `mutual_information` bits about the target, on average.
 
@@ -22,7 +36,22 @@ class Lead(NamedTuple):
     share: float
 
 
-def without_each(post: Posterior, target: str) -> dict[str, Floats]:
+def effects(post: Posterior, target: str) -> list[Effect]:
+    """What each finding does to the target, the strongest first."""
+    marginal, found = post[target], []
+    values, state = marginal.node.values, int((marginal.probabilities - marginal.prior).round(12).argmax())
+    for name, without in _without_each(post, target).items():
+        change = marginal.probabilities - without
+        shift = float(np.abs(change).sum()) / 2
+        mean = None if values is None else float(change @ np.subtract(values, values[0]))
+        found.append(
+            Effect(name, shift, marginal.states[state], float(without[state]), float(change[state]), mean)
+        )
+    reach = float(np.ptp(values or 0)) or 1  # so that rounding breaks no ties, at any scale
+    return sorted(found, key=lambda e: (-round(abs(e.mean_change or 0) / reach, 9), -round(e.shift, 9)))
+
+
+def _without_each(post: Posterior, target: str) -> dict[str, Floats]:
     """The target's distribution with each finding left out in turn, and the other λ unchanged."""
     net, evidence, now = post.network, as_likelihoods(post), post[target].probabilities
     if len(evidence) <= len(now):

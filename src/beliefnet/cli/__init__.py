@@ -72,7 +72,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
         return PIPE_CLOSED
     except OSError as error:
-        return _fail(": ".join(filter(None, [error.filename, error.strerror or str(error)])), REFUSED)
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), REFUSED)
     return 0
 
 
@@ -83,7 +83,7 @@ def _dispatch(verb: str = "--help", *arguments: str) -> None:
         print(_overview())  # without cyclopts, which takes longer to import than this may take in all
     elif verb == "--version":
         print(__version__)
-    elif verb in VERBS:
+    elif (verb := verb.replace("_", "-")) in VERBS:  # as Python spells it, too
         from beliefnet.cli.running import run
 
         run(verb, arguments)

@@ -1,19 +1,12 @@
-import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from beliefnet.cli import UsageError
-from beliefnet.cli.findings import parse_name, parse_names
+from beliefnet.cli.findings import parse_name, parse_names, parse_state
 from beliefnet.cli.options import OUTPUT, READING, Memory, NetworkFile, Output, Reading, Seed
-from beliefnet.errors import EvidenceError
-from beliefnet.model import Network
 
-_NODES = (
-    "Rank only these nodes, as A,B,C or with * for any text, and add the effect of each with the others held."
-)
+_NODES = "Rank only these nodes, as A,B,C or A*, and add the effect of each with the others held."
 
 
 def drivers(
@@ -36,24 +29,16 @@ def drivers(
     from beliefnet.formats import load
 
     output.expect()
-    if reading.options and not data:
-        raise UsageError("Options for reading a table need --data.")
     net = load(network)
-    name, named = parse_name(net, target), _matching(net, nodes) or None
-    options = {"data": data, "resamples": resamples, "seed": seed, **reading.options}
-    output.deliver(rank(net, name, named, exclude=_matching(net, exclude), state=state, **options))
-
-
-def _matching(net: Network, arguments: Iterable[str]) -> list[str]:
-    """The nodes in comma-separated lists. A pattern matches no hidden node."""
-    names = []
-    for text in arguments:
-        for piece in text.split(",") if "*" in text and text not in net else [text]:
-            if "*" not in piece or piece in net:
-                names += parse_names(net, [piece])
-                continue
-            pattern = re.compile(".*".join(map(re.escape, re.split(r"\*+", piece))), re.IGNORECASE)
-            if not (found := [node.name for node in net if pattern.fullmatch(node.name) and not node.hidden]):
-                raise EvidenceError(f"No node's name matches {piece}.")
-            names += found
-    return names
+    name = parse_name(net, target)
+    ranked = rank(
+        net,
+        name,
+        parse_names(net, nodes) or None,
+        exclude=parse_names(net, exclude),
+        state=None if state is None else parse_state(net[name], state),
+        data=reading.table(data),
+        resamples=resamples,
+        seed=seed,
+    )
+    output.deliver(ranked)

@@ -3,8 +3,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from beliefnet.cli.findings import answer, parse_name
+from beliefnet.cli.findings import parse_name
 from beliefnet.cli.options import OUTPUT, Findings, Memory, NetworkFile, Output, ScenarioFile, Seed
+from beliefnet.cli.scenarios import answer
 
 _TARGET = "Also show how far each finding moves this node, and what to observe next."
 

@@ -7,51 +7,21 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from pathlib import Path
+from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any, TypeVar
 
-from beliefnet.cli.options import Output
-from beliefnet.errors import BeliefnetError, EvidenceError, suggest
+from beliefnet.errors import EvidenceError, suggest
 from beliefnet.model import Finding, Likelihood, Mean, Network, Node, Not, OneOf, Probabilities
 from beliefnet.model.findings import State
-from beliefnet.views import wording
-from beliefnet.views.reports.scenarios import Scenarios
 
 Item = TypeVar("Item")
 
 _KINDS = ("mean", "change", "probabilities", "likelihood", "not")
-_OPTIONS = {"mean": ("method", "fix"), "change": ("method", "fix"), "probabilities": ("fix",)}
+_MEAN_OPTIONS = {"method": "shift", "fix": "mean"}  # with an example of each
+_OPTIONS = {"mean": _MEAN_OPTIONS, "change": _MEAN_OPTIONS, "probabilities": {"fix": "probabilities"}}
 _SEPARATOR = re.compile(r"(?=(?::(?P<kind>\w+)|(?P<negated>!))?=(?P<value>.*))", re.DOTALL)
 _TRAILING_OPTION = re.compile(r",([A-Za-z]+)(?:=([A-Za-z]*))?$")
-
-
-def answer(
-    net: Network,
-    findings: Sequence[str],
-    scenarios: Path | None,
-    output: Output,
-    question: Callable[[dict[str, Finding]], object],
-) -> None:
-    """Deliver `question(evidence)` for the findings, or for each scenario followed by the findings."""
-    output.expect()
-    evidence = parse_findings(net, findings)
-    if scenarios is None:
-        output.deliver(question(evidence))
-        return
-    from beliefnet.formats import load_scenarios
-
-    results: dict[str, object] = {}
-    for name, scenario in load_scenarios(scenarios, net).items():
-        earlier = {node: finding for node, finding in scenario.items() if node not in evidence}
-        try:
-            results[name] = question(earlier | evidence)
-        except EvidenceError as error:
-            results[name] = error
-    output.deliver(answers := Scenarios(results))
-    if answers.refused:
-        raise BeliefnetError(
-            f"Of the scenarios, {wording.listing(map(repr, answers.refused))} got no answer."
-        )
 
 
 def parse_findings(net: Network, arguments: Iterable[str]) -> dict[str, Finding]:
@@ -72,16 +42,50 @@ def parse_name(net: Network, text: str) -> str:
 
 
 def parse_names(net: Network, arguments: Iterable[str]) -> list[str]:
-    """The nodes in comma-separated lists."""
-    names = (
-        name for text in arguments for name in _split(text, net.names, lambda piece: parse_name(net, piece))
-    )
-    return list(dict.fromkeys(names))
+    """The nodes in comma-separated lists, in which * stands for any text."""
+    groups = (group for text in arguments for group in _split(text, net.names, partial(_matching, net)))
+    return list(dict.fromkeys(name for group in groups for name in group))
 
 
 def parse_weights(net: Network, text: str) -> dict[str, float]:
     """The weights in `A:0.6,B:0.4`."""
-    return _keyed(text, net.names, lambda name: parse_name(net, name))
+    return _keyed(text, net.names, partial(parse_name, net))
+
+
+def parse_points(net: Network, text: str) -> dict[str, dict[State, float]]:
+    """The points in `A=yes:2,B=no:1`."""
+
+    def state_of_node(piece: str) -> tuple[str, State]:
+        name, finding = _parse(net, piece)
+        if not isinstance(finding, str | float):
+            raise EvidenceError(f"Give points to one state at a time, as NODE=STATE:2, not to {piece}.")
+        return name, finding
+
+    points: dict[str, dict[State, float]] = {}
+    spellings = [node.name + state for node in net for state in node.states]
+    for (name, state), amount in _keyed(text, spellings, state_of_node).items():
+        points.setdefault(name, {})[state] = amount
+    return points
+
+
+def parse_state(node: Node, text: str) -> State:
+    """A label if there is one like it, or else a number."""
+    state: State = _spelled(text, node.states)
+    if state not in node.states:
+        with suppress(EvidenceError):
+            node.index(number := _number(text))
+            return number
+    return node.states[node.index(state)]
+
+
+def _matching(net: Network, text: str) -> list[str]:
+    """A pattern matches no hidden node."""
+    if "*" not in text or text in net:
+        return [parse_name(net, text)]
+    pattern = _loose(text).translate({ord("["): "[[]", ord("?"): "[?]"})
+    if found := [node.name for node in net if fnmatchcase(_loose(node.name), pattern) and not node.hidden]:
+        return found
+    raise EvidenceError(f"No node's name matches {text}.")
 
 
 def _parse(net: Network, argument: str) -> tuple[str, Finding]:
@@ -121,8 +125,11 @@ def _finding(node: Node, kind: str | None, text: str) -> Finding:
         if value is None and option in node.states:
             break
         text = text[: found.start()]
-        if not value or option not in _OPTIONS.get(kind, ()) or option in options:
-            allowed = " and ".join(f"one {name}=" for name in _OPTIONS.get(kind, ())) or "no options"
+        if not value or option not in _OPTIONS.get(kind, {}) or option in options:
+            examples = _OPTIONS.get(kind, {}).items()
+            allowed = (
+                " and ".join(f"one {name}= (as in {name}={like})" for name, like in examples) or "no options"
+            )
             raise EvidenceError(f"{found[0][1:]} does not belong here: {kind}= takes {allowed}.")
         options[option] = value.lower()
     if options.get("fix") == "none":
@@ -132,7 +139,7 @@ def _finding(node: Node, kind: str | None, text: str) -> Finding:
     if kind == "change":
         return Mean(change=_number(text), **options)
     weights = (
-        _keyed(text, node.states, lambda label: _state(node, label))
+        _keyed(text, node.states, partial(parse_state, node))
         if ":" in text
         else [_number(piece) for piece in text.split(",")]
     )
@@ -144,7 +151,7 @@ def _finding(node: Node, kind: str | None, text: str) -> Finding:
 
 
 def _states(node: Node, text: str) -> list[State]:
-    states = _split(text, node.states, lambda piece: _state(node, piece))
+    states = _split(text, node.states, partial(parse_state, node))
     if (
         len(states) > 1
         and node.cuts
@@ -154,22 +161,13 @@ def _states(node: Node, text: str) -> list[State]:
     return states
 
 
-def _state(node: Node, text: str) -> State:
-    """A label if there is one like it, or else a number."""
-    state: State = _spelled(text, node.states)
-    if state not in node.states:
-        with suppress(EvidenceError):
-            node.index(number := _number(text))
-            return number
-    return node.states[node.index(state)]
-
-
 def _spelled(text: str, choices: Sequence[str]) -> str:
-    def loose(name: str) -> str:
-        return re.sub(r"\s", "_", name).casefold()
-
-    alike = [] if text in choices else [choice for choice in choices if loose(choice) == loose(text)]
+    alike = [] if text in choices else [choice for choice in choices if _loose(choice) == _loose(text)]
     return alike[0] if len(alike) == 1 else text
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"\s", "_", name).casefold()
 
 
 def _number(text: str) -> float:

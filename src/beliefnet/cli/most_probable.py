@@ -1,7 +1,7 @@
 from functools import partial
 
-from beliefnet.cli.findings import answer
 from beliefnet.cli.options import OUTPUT, Findings, Memory, NetworkFile, Output, ScenarioFile
+from beliefnet.cli.scenarios import answer
 
 
 def most_probable(

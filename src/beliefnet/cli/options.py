@@ -14,7 +14,7 @@ from typing import Annotated, Any
 from cyclopts import Group, Parameter
 
 from beliefnet import views
-from beliefnet.cli import console
+from beliefnet.cli import UsageError, console
 
 ROW_ENDINGS = (*views.FRAME_ENDINGS, ".json")
 
@@ -120,6 +120,16 @@ class Reading:
             for column, _, marker in (text.rpartition("=") for text in self.missing):
                 given["missing"].setdefault(column or "*", []).append(marker)
         return given
+
+    def table(self, data: Path | None) -> Any:
+        """The table that --data names, if it was given."""
+        if data is None:
+            if self.options:
+                raise UsageError("Options for reading a table need --data.")
+            return None
+        from beliefnet.tables import read
+
+        return read(data, **self.options)
 
 
 OUTPUT, READING = Output(), Reading()

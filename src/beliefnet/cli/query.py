@@ -1,11 +1,11 @@
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from cyclopts import Parameter
 
 from beliefnet.cli import UsageError
-from beliefnet.cli.findings import answer, parse_names
+from beliefnet.cli.findings import parse_names
 from beliefnet.cli.options import (
     OUTPUT,
     READING,
@@ -17,6 +17,8 @@ from beliefnet.cli.options import (
     ScenarioFile,
     Seed,
 )
+from beliefnet.cli.scenarios import answer
+from beliefnet.cli.sums import parse_sums
 
 _SUM = "Also show a weighted sum: all, NAME=A,B (an average), NAME=A:0.6,B:0.4, or a file of weights."
 
@@ -25,7 +27,7 @@ def query(
     network: NetworkFile,
     /,
     *findings: Findings,
-    nodes: Annotated[tuple[str, ...], Parameter(help="Answer only for these nodes, as A,B,C.")] = (),
+    nodes: Annotated[tuple[str, ...], Parameter(help="Answer only for these nodes, as A,B,C or A*.")] = (),
     joint: Annotated[tuple[str, ...], Parameter(help="Show the joint distribution of these nodes.")] = (),
     sums: Annotated[tuple[str, ...], Parameter(name="--sum", help=_SUM)] = (),
     data: Annotated[Path | None, Parameter(help="Put what this table's rows say beside each answer.")] = None,
@@ -42,20 +44,11 @@ def query(
 
     if joint and (nodes or sums or data):
         raise UsageError("--joint cannot be combined with --nodes, --sum or --data.")
-    if reading.options and not data:
-        raise UsageError("Options for reading a table need --data.")
-    net = load(network)
+    net, table = load(network), reading.table(data)
     names = parse_names(net, nodes or joint)
     if joint:
         answer(net, findings, scenarios, output, lambda given: Joint(ask(net, given, nodes=names), names))
-        return
-    extras: dict[str, Any] = {"seed": seed} if sums else {}
-    if sums:
-        from beliefnet.cli.sums import parse_sums
-
-        extras["sums"] = parse_sums(sums, net)
-    if data:
-        from beliefnet.tables import read
-
-        extras["data"] = read(data, **reading.options)
-    answer(net, findings, scenarios, output, partial(ask, net, nodes=names or None, **extras))
+    else:
+        weights = parse_sums(sums, net) or None
+        question = partial(ask, net, nodes=names or None, data=table, sums=weights, seed=seed)
+        answer(net, findings, scenarios, output, question)

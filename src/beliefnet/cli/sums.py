@@ -1,11 +1,10 @@
 """Weighted sums as they are typed in a shell."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from beliefnet.cli.findings import parse_name, parse_names, parse_weights
+from beliefnet.cli.findings import parse_name, parse_names, parse_points, parse_weights
 from beliefnet.errors import BeliefnetError, DataError, EvidenceError
 from beliefnet.model import Network
 
@@ -38,24 +37,17 @@ def _typed(text: str, net: Network) -> dict[str, Any]:
 def _weights(text: str, net: Network) -> Any:
     if text == "all" and text not in net:
         return text
-    with suppress(EvidenceError):
+    try:
         return parse_names(net, [text])
-    if ":" not in text:
-        return parse_names(net, [text])
+    except EvidenceError:
+        if ":" not in text:
+            raise
     try:
         return parse_weights(net, text)
     except EvidenceError:
         if "=" not in text:
             raise
-    points: dict[str, dict[str, float]] = {}
-    for piece in text.split(","):
-        name, _, given = piece.partition("=")
-        state, _, amount = given.rpartition(":")
-        try:
-            points.setdefault(parse_name(net, name), {})[state] = float(amount)
-        except ValueError:
-            raise EvidenceError(f"Type points for a state as NODE=STATE:2, not as {piece}.") from None
-    return points
+    return parse_points(net, text)
 
 
 def _from_file(path: Path, net: Network) -> dict[str, dict[str, float]]:

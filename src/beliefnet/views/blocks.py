@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from numbers import Real
@@ -105,6 +105,13 @@ class Table:
             for heading, column in self.columns.items()
             if all(map(is_figure, islice(column, _ROWS_JUDGED)))
         }
+
+
+def columns_of(rows: Iterable[Any], headings: Mapping[str, str]) -> dict[str, list[Any]]:
+    """The fields of these mappings or named tuples under their `headings`, but for those that no row has."""
+    records = [row if isinstance(row, Mapping) else row._asdict() for row in rows]
+    columns = {heading: [record.get(name) for record in records] for name, heading in headings.items()}
+    return {heading: cells for heading, cells in columns.items() if any(cell is not None for cell in cells)}
 
 
 @dataclass(frozen=True)

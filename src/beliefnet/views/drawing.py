@@ -71,7 +71,7 @@ class Drawing:
 
 def text_width(text: str, size: float = 12) -> float:
     """Roughly the pixels that a text takes in a sans-serif type."""
-    wide = sum(map(str.isupper, text)) + 2 * sum(map(text.count, "mwMW%…"))
+    wide = sum(map(str.isupper, text)) + 2 * sum(map(text.count, "mwMW%…")) + sum(map(text.count, "GOQ")) / 2
     narrow = sum(map(text.count, "iljtfrI.,:;'() -"))
     return size * (0.56 * cell_len(text) + 0.14 * wide - 0.24 * narrow)
 

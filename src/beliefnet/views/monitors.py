@@ -73,23 +73,30 @@ def monitors(posterior: Posterior) -> list[Monitors]:
     return [block for block in (observed, others) if block.monitors]
 
 
+def is_event(posterior: Posterior, name: str) -> bool:
+    """Whether a finding only rules states in or out, so that it has a probability that means something."""
+    return set(posterior.likelihoods[name].tolist()) <= {0, 1}
+
+
 def measures(posterior: Posterior) -> Facts:
-    return Facts(
-        {
-            "Information Gain": wording.bits(posterior.information_gain, signed=True),
-            "Log-Loss": wording.bits(posterior.log_loss),
-            "Joint probability": wording.chance(posterior.log_loss),
-        }
-    )
+    items = {
+        "Information Gain": wording.bits(posterior.information_gain, signed=True),
+        "Log-Loss": wording.bits(posterior.log_loss),
+    }
+    if all(is_event(posterior, name) for name in posterior.evidence):
+        items["Joint probability"] = wording.chance(posterior.log_loss)
+    return Facts(items)
 
 
-def evidence_graph(posterior: Posterior) -> Graph:
-    """The graph around the findings, coloured by how far each node moved."""
+def evidence_graph(posterior: Posterior, *targets: str) -> Graph:
+    """The graph around the findings and `targets`, coloured by how far each node moved."""
     moved = movements(posterior)
     furthest = max((abs(far) for name, far in moved.items() if name not in posterior.evidence), default=0)
     notable = [name for name, far in moved.items() if abs(far) >= furthest / 20]
     names = sorted(notable, key=lambda name: posterior.network[name].hidden)
-    graph = graph_around(posterior.network, [*posterior.evidence, *names], moved, posterior.evidence)
+    graph = graph_around(
+        posterior.network, [*targets, *posterior.evidence, *names], moved, posterior.evidence
+    )
     if not any(graph.nodes.values()):
         return graph
     fell = "; orange, that its mean fell" if min(graph.nodes.values()) < 0 else ""

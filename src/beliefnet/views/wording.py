@@ -11,10 +11,12 @@ from beliefnet.model.findings import Weights
 from beliefnet.views.blocks import Monitor, Table, Tone
 
 SIGN = "Negative Information Gain means that the findings conflict; positive, that they are consistent."
+ALONE = "It takes two findings to conflict, which shows as a negative Information Gain."
 
 _METHODS = {"minxent": "", "binary": " (Binary)", "shift": " (Value Shift)"}
 _HOLDS = {None: "", "mean": " and fixed", "probabilities": ", probabilities fixed"}
 _NEGLIGIBLE_BITS = 0.005  # what rounds to 0.00
+_SLIGHT_BITS = 0.25
 # Control characters, line separators, overrides of the writing direction, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -72,6 +74,11 @@ def listing(items: Iterable[str], most: int = 5) -> str:
     if len(listed) > most:
         listed[most - 1 :] = [f"{len(listed) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
+
+
+def level_with(others: Sequence[str]) -> str:
+    """A clause that owns up to a tie, if there is one."""
+    return f", level with {listing(others, 3)}" if others else ""
 
 
 def is_list(sentences: Sequence[str]) -> bool:
@@ -142,6 +149,15 @@ def tone_of(information_gain: float) -> Tone:
     if abs(information_gain) < _NEGLIGIBLE_BITS:
         return "neutral"
     return "conflict" if information_gain < 0 else "consistent"
+
+
+def headline(information_gain: float) -> str:
+    slight = abs(information_gain) < _SLIGHT_BITS
+    return {
+        "conflict": "The findings conflict" + " slightly" * slight,
+        "consistent": "The findings are consistent" + ", though only slightly" * slight,
+        "neutral": "The findings neither agree nor conflict",
+    }[tone_of(information_gain)]
 
 
 def describe(finding: Finding) -> str:

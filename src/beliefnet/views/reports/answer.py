@@ -10,7 +10,7 @@ import numpy as np
 
 from beliefnet.analysis.comparing import ENOUGH_ROWS, Comparison, Seen
 from beliefnet.views import wording
-from beliefnet.views.blocks import Block, Document, Histogram, Monitor, Table, Verdict
+from beliefnet.views.blocks import Block, Document, Histogram, Monitor, Table, Verdict, columns_of
 from beliefnet.views.monitors import evidence_graph, monitors
 from beliefnet.views.reports import posterior as query_report
 from beliefnet.views.wording import count, number
@@ -25,20 +25,32 @@ if TYPE_CHECKING:
 _BINS = 40
 _FEW = 0.1
 _MANY_NODES = 5
+_COMPARED = {
+    "node": "node",
+    "state": "measure",
+    "prior": "before",
+    "network": "network",
+    "rows": "rows",
+    "margin": "95% margin",
+    "differs": "differs",
+    "effective_rows": "effective rows",
+}
 _THIN_TAILS = " Bins hide extremes that strike together, so the outer quantiles may be too mild."
 
 
 def document(answer: Answer) -> Document:
-    blocks = query_report.opening(answer)
-    seen = {name: found for name in answer.nodes if answer.data and (found := answer.data[name])}
+    blocks, check = query_report.opening(answer), answer.data
     for name, total in answer.sums.items():
         blocks += _sum(answer, name, total)
-    if answer.data:
-        blocks += _check(answer, answer.data)
+    if check:
+        verdict = _verdict(answer, check)
+        blocks.append(replace(verdict, sentences=[*verdict.sentences, *_asides(check)]))
     blocks.sort(key=lambda block: not isinstance(block, Verdict))
     for block in monitors(answer):
-        blocks.append(replace(block, monitors=[_beside(one, seen.get(one.name)) for one in block.monitors]))
-    return Document("Query", [*blocks, evidence_graph(answer)])
+        beside = [_beside(one, check[one.name] if check else None) for one in block.monitors]
+        blocks.append(replace(block, monitors=beside))
+    blocks += [evidence_graph(answer), *([_comparisons(check)] if check else [])]
+    return Document(query_report.title(answer), blocks)
 
 
 def record(answer: Answer) -> dict[str, Any]:
@@ -87,22 +99,9 @@ def _statistics(total: Sum | SeenSum) -> dict[str, float]:
 
 
 def _sum(answer: Answer, name: str, total: Sum) -> Iterator[Block]:
-    quantiles, prior = total.quantiles, total.prior
+    prior = total.prior
     sums = {"before": prior, "after": total} if answer.evidence else {"network": total}
-    before = (
-        f" The findings move its mean by {number(total.change, signed=True)}, from {number(prior.mean)}."
-        if answer.evidence
-        else ""
-    )
-    losses = quantiles[0.01] < 0 < quantiles[0.99]
-    yield Verdict(
-        f"{name}: mean {number(total.mean)}, standard deviation {number(total.std)}",
-        [
-            f"Nine times in ten it lies from {number(quantiles[0.05])} to {number(quantiles[0.95])}"
-            + f", and it is below zero with probability {total.probability_below(0):.0%}" * losses
-            + f".{before}"
-        ],
-    )
+    yield _sum_verdict(name, total)
     lines = {label: _statistics(one) for label, one in sums.items()}
     if answer.data and (seen := answer.data.sum(total.terms)):
         lines["in the data"] = _statistics(seen)
@@ -111,7 +110,7 @@ def _sum(answer: Answer, name: str, total: Sum) -> Iterator[Block]:
     yield Table(
         "",
         {name if name not in columns else "": list(lines), **columns},
-        dict.fromkeys(columns, wording.common_spec(prior.std or abs(prior.mean) or 1)),
+        dict.fromkeys(columns, _spec(total)),
         f"A sum over {count(len(total.terms), 'node')}. The network's mean and sd are exact; "
         f"its quantiles come from {len(total.samples):,} sampled cases." + _THIN_TAILS * (binned > 1),
     )
@@ -125,26 +124,40 @@ def _sum(answer: Answer, name: str, total: Sum) -> Iterator[Block]:
         yield Histogram(f"The distribution of {name}", edges.tolist(), series)
 
 
+def _sum_verdict(name: str, total: Sum) -> Verdict:
+    quantiles, spec = total.quantiles, _spec(total)
+    mean, std, low, high, before = (
+        wording.cell(figure, spec)
+        for figure in (total.mean, total.std, quantiles[0.05], quantiles[0.95], total.prior.mean)
+    )
+    where = f"is {low}" if low == high else f"lies from {low} to {high}"
+    if quantiles[0.01] < 0 < quantiles[0.99]:
+        where += f", and it is below zero with probability {total.probability_below(0):.0%}"
+    sentences = [f"At least nine times in ten it {where}."]
+    if mean != before:
+        sentences.append(
+            f"The findings move its mean by {wording.cell(total.change, '+' + spec)}, from {before}."
+        )
+    return Verdict(f"{name}: mean {mean}, standard deviation {std}", [" ".join(sentences)])
+
+
+def _spec(total: Sum) -> str:
+    return wording.common_spec(total.prior.std or abs(total.prior.mean) or 1)
+
+
 def _beside(monitor: Monitor, seen: Seen | None) -> Monitor:
     return replace(monitor, in_data=seen.probabilities.tolist(), mean_in_data=seen.mean) if seen else monitor
 
 
-def _check(answer: Answer, check: DataCheck) -> Iterator[Block]:
-    verdict = _verdict(answer, check)
-    yield replace(verdict, sentences=[*verdict.sentences, *_asides(check)])
-    if lines := check.comparisons:
-        columns: dict[str, list[Any]] = {
-            "node": [line.node for line in lines],
-            "measure": ["mean" if line.state is None else f"P({line.state})" for line in lines],
-            "before": [line.prior for line in lines],
-            "network": [line.network for line in lines],
-            "rows": [line.rows for line in lines],
-            "95% margin": [line.margin for line in lines],
-            "differs": [line.differs for line in lines],
-            "effective rows": [line.effective_rows for line in lines],
-        }
-        note = f"The largest departures come first. Under {ENOUGH_ROWS} effective rows, a node is not judged."
-        yield Table("The network beside the rows", columns, {"effective rows": ",.0f"}, note, brief=5)
+def _comparisons(check: DataCheck) -> Table:
+    rows = [
+        line._asdict() | {"state": "mean" if line.state is None else f"P({line.state})"}
+        for line in check.comparisons
+    ]
+    note = f"The largest departures come first. Under {ENOUGH_ROWS} effective rows, a node is not judged."
+    return Table(
+        "The network beside the rows", columns_of(rows, _COMPARED), {"effective rows": ",.0f"}, note, 5
+    )
 
 
 def _verdict(answer: Answer, check: DataCheck) -> Verdict:
@@ -154,7 +167,8 @@ def _verdict(answer: Answer, check: DataCheck) -> Verdict:
             "The data cannot check this answer", [f"{reason}; it rests on the network."], "caution"
         )
     if check.too_few:
-        advice = f"A check needs at least {ENOUGH_ROWS}; drop or loosen a finding to get more."
+        remedy = "; drop or loosen a finding to get more" if check.rows >= ENOUGH_ROWS else ""
+        advice = f"A check needs at least {ENOUGH_ROWS}{remedy}."
         return Verdict("Too few rows to check this answer", [_basis(check), advice], "caution")
     if not (judged := [line for line in check.comparisons if line.differs is not None]):
         return Verdict("What the rows say", [_basis(check)])
@@ -200,7 +214,7 @@ def _reach(lines: list[Comparison]) -> Iterator[str]:
 def _basis(check: DataCheck) -> str:
     used = np.count_nonzero(check.weights)
     if used == check.rows == round(check.effective_rows):
-        return f"All {count(check.rows, 'row')} count."
+        return f"It rests on the table's {count(check.rows, 'row')}."
     if used == round(check.effective_rows):
         return f"Of {count(check.rows, 'row')}, {used:,} {'meets' if used == 1 else 'meet'} the findings."
     worth = count(round(check.effective_rows), "effective row")

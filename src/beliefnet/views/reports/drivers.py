@@ -14,7 +14,7 @@ from beliefnet.analysis.bootstrap import TOP
 from beliefnet.analysis.drivers import Drivers
 from beliefnet.analysis.measures import NOISE
 from beliefnet.views import wording
-from beliefnet.views.blocks import Bars, Block, Curves, Document, Table, Verdict
+from beliefnet.views.blocks import Bars, Block, Curves, Document, Table, Verdict, columns_of
 from beliefnet.views.monitors import graph_around
 from beliefnet.views.wording import listing, number, percent
 
@@ -33,8 +33,8 @@ _RANKING = {
     "total_effect": "total effect",
     "total_effect_low": "95% from",
     "total_effect_high": "to",
+    "effect_in_data": "effect in the rows",
     "standardised_effect": "standardised",
-    "effect_in_data": "in the rows",
 }
 _HELD = {
     "node": "node",
@@ -53,10 +53,9 @@ _EXTREMES = {
 
 
 def document(result: Drivers) -> Document:
-    study, everything = result.study, result.to_dicts()
-    rows = [row for row in everything if row["rank"] is not None] or everything
-    related = [row for row in rows if row["mutual_information"] > NOISE]
-    blocks: list[Block] = [_verdict(result, related), *_tables(result, rows), *_charts(result, related)]
+    study, everything, rows = result.study, result.to_dicts(), _ranked(result)
+    related = _related(rows)
+    blocks: list[Block] = [_verdict(result), *_charts(result, related), *_tables(result, rows)]
     if factors := everything[len(rows) :]:
         note = "A factor stands for what its members share, which may include the target itself."
         blocks.append(_table("Hidden factors", factors, _RANKING, note, brief=3))
@@ -72,9 +71,7 @@ def document(result: Drivers) -> Document:
 
 
 def record(result: Drivers) -> dict[str, Any]:
-    opening = _verdict(
-        result, result.filter(pl.col("rank").is_not_null(), pl.col("mutual_information") > NOISE).to_dicts()
-    )
+    opening = _verdict(result)
     return {
         "target": result.study.target,
         "state": result.study.scale.state,
@@ -91,6 +88,15 @@ def frame(result: Drivers) -> pl.DataFrame:
     return result.clone()
 
 
+def _ranked(result: Drivers) -> list[Row]:
+    """Without the hidden factors, unless there is nothing else."""
+    return result.drop_nulls("rank").to_dicts() or result.to_dicts()
+
+
+def _related(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if row["mutual_information"] > NOISE]
+
+
 def _outcome(result: Drivers) -> str:
     target, state = result.study.target, result.study.scale.state
     return f"the mean of {target}" if state is None else f"the probability of {target} = {state}"
@@ -102,29 +108,38 @@ def _amount(result: Drivers, effect: float) -> str:
     return f"{number(100 * effect, signed=True)} percentage points"
 
 
-def _verdict(result: Drivers, rows: list[Row]) -> Verdict:
-    target = result.study.target
-    if not rows:
-        return Verdict(
-            f"In this network, no node on its own says anything about {target}", list(_doubts(result))
-        )
-    first, runners_up = rows[0], listing(row["node"] for row in rows[1:TOP])
+def _verdict(result: Drivers) -> Verdict:
+    net, target, ranked = result.study.network, result.study.target, _ranked(result)
+    everyone = result.height == len(net) - 1
+    if not (rows := _related(ranked)):
+        which = "node" if len(ranked) == len(net) - 1 else "ranked node"
+        headline = f"In this network, no {which} on its own says anything about {target}"
+        return Verdict(headline, [*_held(result, ranked), *_doubts(result)])
+    first = rows[0]
+    tied = [
+        row["node"] for row in rows[1:] if first["mutual_information"] - row["mutual_information"] < NOISE
+    ]
+    following = [row["node"] for row in rows[1 + len(tied) : TOP]]
     sentences = [
         f"Knowing it removes {percent(first['share'])} of the uncertainty about {target}"
-        + (f"; next {'come' if len(rows) > 2 else 'comes'} {runners_up}." if runners_up else "."),
+        + wording.level_with(tied)
+        + (f"; next {'come' if following[1:] else 'comes'} {listing(following)}." if following else "."),
         _effect(result, first),
-        *_held(result, rows),
+        *_held(result, ranked),
         *(_stability(result, rows) if result.resamples else ()),
         *_doubts(result),
         _CAVEAT,
     ]
-    return Verdict(f"{first['node']} says the most about {target}", sentences)
+    among = "" if everyone else "Of the nodes ranked, "
+    return Verdict(f"{among}{first['node']} says the most about {target}", sentences)
 
 
 def _effect(result: Drivers, row: Row) -> str:
     study, name = result.study, row["node"]
     if not study.scale.exists:
-        return f"The states of {study.target} have no values, so effects on it need a state to be named."
+        return (
+            f"The states of {study.target} have no values, so name one with the state option to get effects."
+        )
     if row["total_effect"] is None:
         shown = number if study.scale.state is None else percent
         low, high = (
@@ -145,27 +160,25 @@ def _effect(result: Drivers, row: Row) -> str:
 
 def _step(result: Drivers, name: str) -> float:
     """A round change that suits the driver's range: 0.01 for a daily return, 10 for an age."""
-    values = result.study.scales[result.study.network.index(name)].values
+    values = result.study.scale_for(name).values
     reach = float(values.max() - values.min())
     return reach if len(values) == 2 else 10.0 ** math.floor(math.log10(reach / 2))
 
 
 def _held(result: Drivers, rows: list[Row]) -> Iterator[str]:
-    kept = {
-        row["node"]: (row["held_effect"] / row["total_effect"], row)
-        for row in rows
-        if row.get("held_effect") is not None and row["total_effect"]
-    }
-    if result.height < 2 or not kept:
+    held = [row for row in rows if row.get("held_effect") is not None]
+    if result.height < 2 or not held:
         return
-    _, best = max(kept.values(), key=lambda item: abs(item[0] * (item[1]["standardised_effect"] or 0)))
-    step = _step(result, best["node"])
-    held = _amount(result, step * best["held_effect"])
-    rise = "" if best["effect_of"] else f" for a rise of {step:g}"
-    yield f"With the other named drivers held, {best['node']} matters most: {held}{rise}."
-    if faded := [name for name, (share, _) in kept.items() if abs(share) <= _FADED]:
+    best = max(held, key=lambda row: abs(row["held_effect"]) * result.study.spread(row["node"]))
+    if best["held_effect"]:
+        step = _step(result, best["node"])
+        amount = _amount(result, step * best["held_effect"])
+        rise = "" if best["effect_of"] else f" for a rise of {step:g}"
+        yield f"With the other named drivers held, {_label(best)} has the strongest effect: {amount}{rise}."
+    shares = {row["node"]: row["held_effect"] / row["total_effect"] for row in held if row["total_effect"]}
+    if faded := [name for name, share in shares.items() if abs(share) <= _FADED]:
         yield f"The others account for nearly all of the effect of {listing(faded)}."
-    if turned := [name for name, (share, _) in kept.items() if share < -_FADED]:
+    if turned := [name for name, share in shares.items() if share < -_FADED]:
         yield f"Holding the others reverses the effect of {listing(turned)}."
 
 
@@ -219,11 +232,8 @@ def _label(row: Row) -> str:
 
 
 def _table(title: str, rows: list[Row], headings: dict[str, str], note: str = "", brief: int = 10) -> Table:
-    """The fields that any row has, under their headings."""
-    rows = [row | {"node": _label(row)} for row in rows]
-    columns = {heading: [row.get(field) for row in rows] for field, heading in headings.items()}
-    shown = {heading: cells for heading, cells in columns.items() if any(cell is not None for cell in cells)}
-    return Table(title, shown, {"bits": ".3f", "standardised": "+.2f"}, note, brief)
+    columns = columns_of((row | {"node": _label(row)} for row in rows), headings)
+    return Table(title, columns, {"bits": ".3f", "standardised": "+.2f"}, note, brief)
 
 
 def _tables(result: Drivers, rows: list[Row]) -> Iterator[Table]:
@@ -261,12 +271,13 @@ def _charts(result: Drivers, rows: list[Row]) -> Iterator[Block]:
             [row[measure] for row in top],
         )
         yield Bars(f"{title} of the leading drivers", labels, values, unit, intervals)
-    if curves := {_label(row): result.curve(row["node"]) for row in with_means[:_CURVES]}:
-        yield _curves(result, curves)
+    if with_means:
+        yield _curves(result, with_means[:_CURVES])
 
 
-def _curves(result: Drivers, curves: dict[str, pl.DataFrame]) -> Curves:
+def _curves(result: Drivers, rows: list[Row]) -> Curves:
     """Drivers share an axis in their own units if their ranges are alike, or else by share of their range."""
+    curves = {_label(row): result.curve(row["node"]) for row in rows}
     xs = {name: curve["driver_mean"].to_numpy() for name, curve in curves.items()}
     whole = max(x[-1] for x in xs.values()) - min(x[0] for x in xs.values())
     alike = all(x[-1] - x[0] > whole / 3 for x in xs.values())
@@ -277,5 +288,6 @@ def _curves(result: Drivers, curves: dict[str, pl.DataFrame]) -> Curves:
         )
         for name, x in xs.items()
     }
-    x_label = "the driver's mean" + ", in % of its range" * (not alike)
+    by_state = all(result.study.scale_for(row["node"]).state for row in rows)
+    x_label = f"the driver's {'probability' if by_state else 'mean'}" + ", in % of its range" * (not alike)
     return Curves(f"How {result.study.target} follows each driver", series, x_label, _outcome(result))

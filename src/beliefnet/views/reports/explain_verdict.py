@@ -11,15 +11,16 @@ import numpy as np
 
 from beliefnet.model import Likelihood, Mean, Not, Probabilities
 from beliefnet.views import wording
-from beliefnet.views.blocks import Tone, Verdict
+from beliefnet.views.blocks import Verdict
+from beliefnet.views.monitors import is_event
 from beliefnet.views.wording import bits, number, percent
 
 if TYPE_CHECKING:
     from beliefnet.analysis.explain import Check, Explanation
+    from beliefnet.analysis.target import Effect
     from beliefnet.inference.marginal import Marginal
     from beliefnet.inference.posterior import Posterior
 
-_SLIGHT_BITS = 0.25
 _PLAUSIBLE = 0.2  # a resolving state less probable than this is no explanation
 _UNUSUAL = 0.01
 _UNMOVED = 5e-4
@@ -28,25 +29,20 @@ _UNMOVED = 5e-4
 def verdict(result: Explanation, *, quick: bool = False) -> Verdict:
     """`quick` leaves out what takes more than a few propagations: pairs of findings and sampled cases."""
     findings, gain = len(result.posterior.evidence), result.information_gain
-    tone: Tone = wording.tone_of(gain)
-    slightly = abs(gain) < _SLIGHT_BITS
+    headline, tone = wording.headline(gain), wording.tone_of(gain)
     if findings == 0:
         headline, sentences = "No findings have been entered", []
     elif findings == 1:
-        headline, sentences = f"One finding: {named(result, result.checks[0].node)}", [_alone(result)]
+        headline, sentences = f"One finding: {_named(result, result.checks[0].node)}", [_alone(result)]
     elif tone == "conflict":
-        headline = "The findings conflict" + " slightly" * slightly
         sentences = [_overall(result), *_conflict(result, quick)]
     elif _stands_out(worst := result.checks[0], findings):
         headline, tone = f"The findings do not conflict overall, but {worst.node} stands out", "caution"
-        sentences = [_overall(result), _worst(result, result.without(worst.node))]
+        sentences = [_overall(result), _worst(result, result.without(worst.node, [worst.node]))]
     elif tone == "consistent":
-        headline = "The findings are consistent" + ", though only weakly related" * (
-            slightly and findings == 2
-        )
         sentences = [_overall(result), _agreement(result)]
     else:
-        headline, sentences = "The findings neither agree nor conflict", [_overall(result)]
+        sentences = [_overall(result)]
     if result.target is None:
         sentences += _consequence(result) if tone != "conflict" else []
     else:
@@ -54,7 +50,7 @@ def verdict(result: Explanation, *, quick: bool = False) -> Verdict:
     return Verdict(headline, sentences, tone)
 
 
-def named(result: Explanation, name: str) -> str:
+def _named(result: Explanation, name: str) -> str:
     """A finding as a phrase that can stand anywhere in a sentence."""
     match finding := result.posterior.evidence[name]:
         case Likelihood():
@@ -76,9 +72,9 @@ def _is(name: str, state: str) -> str:
 
 
 def _alone(result: Explanation) -> str:
-    chance = result.checks[0].probability
-    how_likely = f" Its probability is {_chance(chance)}." if _is_sharp(result, result.checks[0].node) else ""
-    return f"It takes two findings to agree or conflict.{how_likely}"
+    check = result.checks[0]
+    how_likely = f"Its probability is {_chance(check.probability)}. " * is_event(result.posterior, check.node)
+    return how_likely + wording.ALONE
 
 
 def _overall(result: Explanation) -> str:
@@ -107,9 +103,10 @@ def _conflict(result: Explanation, quick: bool) -> Iterator[str]:
     checks = result.checks
     if len(checks) == 2:  # their supports are equal, so neither is more to blame
         first, second = result.posterior.evidence
-        yield f"On its own, {named(result, first)} {_expectation(result, second, result.without(second))}."
+        expectation = _expectation(result, second, result.without(second, [second]))
+        yield f"On its own, {_named(result, first)} {expectation}."
     else:
-        gain = (rest := result.without(checks[0].node)).information_gain
+        gain = (rest := result.without(checks[0].node, [checks[0].node])).information_gain
         after = {"conflict": "still conflict", "consistent": "be consistent", "neutral": "not conflict"}
         yield (
             f"{_worst(result, rest)} "
@@ -130,9 +127,9 @@ def _conflict(result: Explanation, quick: bool) -> Iterator[str]:
 
 def _worst(result: Explanation, rest: Posterior) -> str:
     (name, support), (_, *tied) = result.checks[0][:2], _least_supported(result)
-    tie = f", level with {wording.listing(tied, 3)}" if tied else ""
+    tie = wording.level_with(tied)
     return (
-        f"The finding that fits least is {named(result, name)} (support {bits(support, signed=True)}{tie}): "
+        f"The finding that fits least is {_named(result, name)} (support {bits(support, signed=True)}{tie}): "
         f"the others {_expectation(result, name, rest)}."
     )
 
@@ -145,13 +142,13 @@ def _least_supported(result: Explanation) -> list[str]:
 def _expectation(result: Explanation, name: str, rest: Posterior) -> str:
     """What the `rest` would say of a finding's node, as a clause that they are the subject of."""
     shown, expected, weights = result.posterior[name], rest[name], result.posterior.likelihoods[name]
-    if not _is_sharp(result, name):
-        if expected.mean is not None:
+    if not is_event(result.posterior, name):
+        if _mean(expected) != _mean(shown):
             return f"would put the mean of {name} at {_mean(expected)}, not {_mean(shown)}"
         what = f"{_is(name, shown.states[weights.argmax()])}, which the finding favours,"
         weights = np.eye(len(weights))[weights.argmax()]
     else:
-        what = named(result, name) if len(result.checks) == 2 else "it"
+        what = _named(result, name) if len(result.checks) == 2 else "it"
         if shown.node.cuts and isinstance(result.posterior.evidence[name], Real):
             what = (
                 f"the range of {name} that holds {'it' if what == 'it' else result.posterior.evidence[name]}"
@@ -169,7 +166,9 @@ def _expectation(result: Explanation, name: str, rest: Posterior) -> str:
 
 
 def _chance(probability: float) -> str:
-    return f"1 in {_roughly(1 / probability)}" if 1e-12 < probability < 0.001 else percent(probability)
+    if not 0 < probability < 0.001:
+        return percent(probability)
+    return f"1 in {_roughly(1 / probability)}" if probability > 1e-12 else _roughly(probability)
 
 
 def _roughly(factor: float) -> str:
@@ -177,13 +176,8 @@ def _roughly(factor: float) -> str:
 
 
 def _mean(marginal: Marginal, mean: float | None = None) -> str:
-    """To the digits that the node's spread makes worth reading."""
+    """To the digits that the node's spread makes worth reading, or empty without values."""
     return wording.cell(marginal.mean if mean is None else mean, wording.common_spec(marginal.prior_std or 1))
-
-
-def _is_sharp(result: Explanation, name: str) -> bool:
-    """Whether the finding is an event, with a probability that means something."""
-    return bool(np.isin(result.posterior.likelihoods[name], (0, 1)).all())
 
 
 def _pairs(result: Explanation) -> Iterator[str]:
@@ -191,8 +185,8 @@ def _pairs(result: Explanation) -> Iterator[str]:
     if clashes.pairs and wording.tone_of(clashes.pairs[0].information_gain) == "conflict":
         first, second, gain = clashes.pairs[0]
         yield (
-            f"The sharpest clash{'' if clashes.complete else ' found'} is between {named(result, first)} and "
-            f"{named(result, second)} ({bits(gain, signed=True)})."
+            f"The sharpest clash{'' if clashes.complete else ' found'} is between {_named(result, first)} "
+            f"and {_named(result, second)} ({bits(gain, signed=True)})."
         )
     elif clashes.complete:
         yield "No two findings clash on their own; the conflict arises only in combination."
@@ -213,7 +207,7 @@ def _resolution(result: Explanation) -> str:
         )
     return (
         f"This may be an unusual case rather than a wrong entry: {state} would resolve the conflict, "
-        f"and the findings raise its probability from {percent(best.prior)} to {percent(best.posterior)}."
+        f"and the findings raise its probability from {_chance(best.prior)} to {percent(best.posterior)}."
     ) + f" Observing {best.node} would help to tell." * (
         not result.network[best.node].hidden and best.posterior < 0.99
     )
@@ -223,15 +217,15 @@ def _agreement(result: Explanation) -> str:
     worst, best = result.checks[0], result.checks[-1]
     if len(result.checks) == 2:
         return (
-            f"They are {named(result, worst.node)} and {named(result, best.node)}; each supports the other."
+            f"They are {_named(result, worst.node)} and {_named(result, best.node)}; each supports the other."
         )
     if wording.tone_of(worst.support) == "conflict":
         return (
-            f"The one that fits least is {named(result, worst.node)} "
+            f"The one that fits least is {_named(result, worst.node)} "
             f"(support {bits(worst.support, signed=True)}), but not by enough to stand out."
         )
     return (
-        f"No finding goes against the others, and the best supported is {named(result, best.node)} "
+        f"No finding goes against the others, and the best supported is {_named(result, best.node)} "
         f"({bits(best.support, signed=True)})."
     )
 
@@ -239,18 +233,18 @@ def _agreement(result: Explanation) -> str:
 def _consequence(result: Explanation) -> list[str]:
     post, layout = result.posterior, result.posterior.layout
     shown = np.array([not node.hidden and node.name not in post.evidence for node in result.network])
-    rises = np.where(shown[layout.owners], post.flat - post.flat_prior, 0)
-    if rises.max() < _UNMOVED:
+    moved = layout.totals(np.abs(post.flat - post.flat_prior)) / 2 * shown
+    if moved.max() < _UNMOVED:
         return []
-    name = result.network.names[layout.owners[rises.argmax()]]
-    return [f"The largest effect is on {name}, {_movement(result, name)}."]
+    name = result.network.names[moved.argmax()]
+    return [f"The largest effect is on {name}, {_movement(post[name])}."]
 
 
-def _movement(result: Explanation, name: str) -> str:
-    marginal = result.posterior[name]
-    if marginal.change is not None:
-        way = "rises" if marginal.change > 0 else "falls"
-        return f"whose mean {way} from {_mean(marginal, marginal.prior_mean)} to {_mean(marginal)}"
+def _movement(marginal: Marginal) -> str:
+    """By its mean if that shows, or else by the state that gains most."""
+    before, after = _mean(marginal, marginal.prior_mean), _mean(marginal)
+    if marginal.change and before != after:
+        return f"whose mean {'rises' if marginal.change > 0 else 'falls'} from {before} to {after}"
     state = int((marginal.probabilities - marginal.prior).round(12).argmax())
     return (
         f"where the probability of {marginal.states[state]} rises from {percent(marginal.prior[state])} "
@@ -258,19 +252,31 @@ def _movement(result: Explanation, name: str) -> str:
     )
 
 
+def _mover(result: Explanation, marginal: Marginal) -> Iterator[str]:
+    most, *others = result.effects
+    rest = result.without(most.node, [marginal.name])[marginal.name]
+    if _mean(rest) != _mean(marginal):
+        without = f"the mean would be {_mean(rest)}"
+    elif abs(rest[most.state] - marginal[most.state]) >= _UNMOVED:
+        without = f"the probability of {most.state} would be {percent(rest[most.state])}"
+    else:
+        return
+    tie = wording.level_with([other.node for other in others if math.isclose(_size(other), _size(most))])
+    yield f"The finding that moves it most is {_named(result, most.node)}{tie}: without that, {without}."
+
+
+def _size(effect: Effect) -> float:
+    return abs(effect.mean_change or effect.shift)
+
+
 def _target(result: Explanation, target: str) -> Iterator[str]:
     marginal = result.posterior[target]
     if np.abs(marginal.probabilities - marginal.prior).max() >= _UNMOVED:
-        yield f"The target is {target}, {_movement(result, target)}."
+        yield f"The target is {target}, {_movement(marginal)}."
     elif result.effects:
-        yield f"The findings leave the target, {target}, where it was."
-    if len(result.effects) > 1 and (most := result.effects[0]).shift >= _UNMOVED:
-        rest = result.without(most.node)[target]
-        if rest.mean is None:
-            without = f"the probability of {most.state} would be {percent(rest[most.state])}"
-        else:
-            without = f"the mean would be {_mean(rest)}"
-        yield f"The finding that moves it most is {named(result, most.node)}: without that, {without}."
+        yield f"On balance, the evidence leaves the target, {target}, where it was."
+    if len(result.effects) > 1 and result.effects[0].shift >= _UNMOVED:
+        yield from _mover(result, marginal)
     if result.leads and (lead := result.leads[0]).share >= 0.001:
         yield (
             f"The most informative node to observe next is {lead.node}, which would remove "

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from beliefnet.analysis.measures import NOISE
 from beliefnet.views import wording
-from beliefnet.views.blocks import Bars, Block, Document, Table, Verdict
+from beliefnet.views.blocks import Bars, Block, Document, Table, Verdict, columns_of
 from beliefnet.views.monitors import graph_around
 
 if TYPE_CHECKING:
@@ -17,7 +18,13 @@ if TYPE_CHECKING:
 
 _BARS = 12
 _IDLE_BITS = 0.001
-_HEADINGS = {"mutual_information": "mutual information", "pearson": "Pearson"}
+_ARCS = {
+    "parent": "parent",
+    "child": "child",
+    "force": "force",
+    "mutual_information": "mutual information",
+    "pearson": "Pearson",
+}
 
 
 def document(result: Forces) -> Document:
@@ -30,22 +37,21 @@ def document(result: Forces) -> Document:
         weights={(arc.parent, arc.child): arc.force for arc in arcs},
         title="The network around its strongest arcs",
     )
-    arc_columns = _shown(result.arcs.rename(_HEADINGS))
-    node_columns = _shown(result.nodes if any(node.hidden for node in net) else result.nodes.drop("hidden"))
+    nodes = result.nodes if any(node.hidden for node in net) else result.nodes.drop("hidden")
     blocks: list[Block] = [
         _verdict(result),
+        *_strongest(result),
         replace(graph, note=f"{graph.note} A thicker arc has more force.".strip()),
         Table(
             "Arcs",
-            arc_columns,
+            columns_of(arcs, _ARCS),
             {"force": ".4f", "mutual information": ".4f", "Pearson": "+.2f"},
             "Arc Force is what the network would lose without the arc, in bits. Mutual information is what "
             "the two nodes say about each other on their own. An arrow need not be a cause.",
         ),
-        *_strongest(result),
         Table(
             "Nodes",
-            node_columns,
+            nodes.to_dict(as_series=False),
             dict.fromkeys(("force", "incoming", "outgoing"), ".4f"),
             "Node Force is the sum of the forces of a node's arcs.",
             brief=5,
@@ -68,17 +74,16 @@ def _strongest(result: Forces) -> Iterator[Bars]:
             yield Bars(f"The strongest {kind}", top["node"].to_list(), top["force"].to_list(), "bits")
 
 
-def _shown(rows: pl.DataFrame) -> dict[str, list[Any]]:
-    return {column.name: column.to_list() for column in rows if column.null_count() < rows.height}
-
-
 def _verdict(result: Forces) -> Verdict:
     net, arcs = result.network, result.measured
     first, hub = arcs[0], result.nodes.row(0, named=True)
+    if first.force < NOISE:
+        return Verdict("No arc has any force", ["The nodes are independent, as they would be without arcs."])
+    tie = wording.level_with([_arrow(arc) for arc in arcs[1:] if first.force - arc.force < NOISE])
     correlation = "" if first.pearson is None else f", and a correlation of {first.pearson:+.2f}"
     links = sum(hub["node"] in (arc.parent, arc.child) for arc in arcs)
     sentences = [
-        f"It has a force of {wording.bits(first.force)}{correlation}.",
+        f"It has a force of {wording.bits(first.force)}{tie}{correlation}.",
         f"The most strongly connected node is {hub['node']}{' (hidden)' * hub['hidden']}, "
         f"with {wording.bits(hub['force'])} over {wording.count(links, 'arc')}.",
     ]
@@ -90,7 +95,7 @@ def _verdict(result: Forces) -> Verdict:
     if idle := [_arrow(arc) for arc in reversed(arcs) if arc.force < _IDLE_BITS]:
         sentences.append(
             f"{wording.count(len(idle), 'arc')} of {len(arcs):,} {'carries' if len(idle) == 1 else 'carry'} "
-            f"under {_IDLE_BITS} bits, so can matter only in rare cases: {wording.listing(idle, 3)}."
+            f"under {_IDLE_BITS} bits, so can matter much only in rare cases: {wording.listing(idle, 3)}."
         )
     return Verdict(f"The strongest arc is {_arrow(first)}", sentences)
 

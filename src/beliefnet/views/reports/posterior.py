@@ -15,17 +15,14 @@ if TYPE_CHECKING:
     from beliefnet.inference.posterior import Posterior
 
 _FINDINGS_NAMED = 6
-_HEADLINES = {
-    "conflict": "The findings conflict",
-    "consistent": "The findings are consistent",
-    "neutral": "The findings neither agree nor conflict",
-}
 
 
 def document(posterior: Posterior) -> Document:
-    blocks = [*opening(posterior), *monitors(posterior), evidence_graph(posterior)]
-    title = "What follows from the findings" if posterior.evidence else "Before any findings"
-    return Document(title, blocks)
+    return Document(title(posterior), [*opening(posterior), *monitors(posterior), evidence_graph(posterior)])
+
+
+def title(posterior: Posterior) -> str:
+    return "What follows from the findings" if posterior.evidence else "Before any findings"
 
 
 def opening(posterior: Posterior) -> list[Block]:
@@ -35,16 +32,16 @@ def opening(posterior: Posterior) -> list[Block]:
 def verdict(posterior: Posterior) -> Verdict:
     findings = [f"{name} {wording.describe(finding)}" for name, finding in posterior.evidence.items()]
     if len(findings) == 1:
-        return Verdict(f"One finding: {findings[0]}")
+        return Verdict(f"One finding: {findings[0]}", [wording.ALONE])
     if len(findings) > _FINDINGS_NAMED:
         findings[_FINDINGS_NAMED - 1 :] = [f"and {len(findings) - _FINDINGS_NAMED + 1:,} more"]
-    tone = wording.tone_of(posterior.information_gain)
-    return Verdict(_HEADLINES[tone], [f"Findings: {'; '.join(findings)}.", wording.SIGN], tone)
+    gain, sentences = posterior.information_gain, [f"Findings: {'; '.join(findings)}.", wording.SIGN]
+    return Verdict(wording.headline(gain), sentences, wording.tone_of(gain))
 
 
 def totals(posterior: Posterior) -> dict[str, Any]:
     fields = ("evidence", "probability", "log_loss", "straw_log_loss", "information_gain", "likelihoods")
-    return {field: getattr(posterior, field) for field in fields}
+    return {field: getattr(posterior, field) for field in fields} | {"sign": wording.SIGN}
 
 
 def record(posterior: Posterior) -> dict[str, Any]:

@@ -63,8 +63,11 @@ def frame(scenarios: Scenarios) -> pl.DataFrame:
         else report_for(result).frame(result)
         for result in scenarios.results.values()
     ]
+    heading = "scenario"
+    while any(heading in part.columns for part in parts):  # a joint distribution has a column for each node
+        heading += " name"
     named = (
-        part.select(pl.lit(name).alias("scenario"), pl.all())
+        part.select(pl.lit(name).alias(heading), pl.all())
         for name, part in zip(scenarios.results, parts, strict=True)
     )
     return pl.concat(named, how="diagonal_relaxed")

@@ -1,0 +1,17 @@
+"""Checks on the options that several verbs share."""
+
+from collections.abc import Iterable
+from numbers import Integral
+
+from beliefnet.errors import BeliefnetError
+
+
+def require_whole(option: str, value: object, least: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
+        raise BeliefnetError(f"{option} must be a whole number of at least {least}, not {value!r}.")
+
+
+def require_data(verb: str, data: object, options: Iterable[str]) -> None:
+    """A verb's other keywords say how to read `data`, so without any they are mistakes."""
+    if data is None and (names := ", ".join(options)):
+        raise BeliefnetError(f"{names}: not an option of {verb}, unless for reading data=.")
