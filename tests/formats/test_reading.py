@@ -156,3 +156,12 @@ def test_loading_bif_imports_nothing_heavy():
     code = f"import beliefnet, sys; beliefnet.load({str(FILES / 'garden.bif')!r}); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"lxml", "numba", "polars", "scipy"} & set(modules.split())
+
+
+def test_a_web_address_is_not_a_comment(opened):
+    net = opened(
+        "bif",
+        "network x {\n property source http://example.org/x ;\n}\n"
+        "variable a { type discrete [2] {y, n}; }// note\nprobability (a) { table 0.2, 0.8; }",
+    )
+    assert net["a"].table.tolist() == [0.2, 0.8]

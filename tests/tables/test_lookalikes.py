@@ -49,6 +49,11 @@ def test_padded_numbers_and_exponents_are_not_lost():
     assert encode(bn.Network(found.nodes), {"wind": ["007", "095", "2e2"]}).codes.tolist() == [[0, 1, 2]]
 
 
+def test_ordered_categories_of_equal_value_stay_apart():
+    versions = ("1.1", "1.9", "1.10")
+    assert states({"x": pl.Series(versions * 9, dtype=pl.Enum(versions))})["x"] == versions
+
+
 def test_a_power_is_not_a_digit():
     assert states({"x": ["10²", "10³"] * 9})["x"] == ("10²", "10³")
 

@@ -76,3 +76,19 @@ def test_pandas_keeps_its_dates():
 def test_refusals(table, cause):
     with pytest.raises(bn.DataError, match=cause):
         bn.returns(table)
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        {"Year": [2024, 2023, 2022]},
+        {"Day": [20240201, 20240131, 20240130]},
+        {"day": [1, 31, 30], "month": [1, 12, 12], "year": [2024, 2023, 2023]},
+        {"day": [0, 6, 5], "date": ["2024-01-08", "2024-01-07", "2024-01-06"]},
+    ],
+)
+def test_parts_of_dates_are_not_prices(dates):
+    found = bn.returns({**dates, "A": [8, 2, 1]})
+    assert found["A"].to_list() == pytest.approx(np.log([2, 4]))
+    name = next(iter(dates))
+    assert found[name].to_list() == dates[name][1::-1]

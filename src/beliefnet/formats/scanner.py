@@ -9,7 +9,7 @@ from beliefnet.formats.source import at, decode, excerpt
 
 # Repeats are possessive, so nothing backtracks. Before Python 3.11.5 they only work on an atomic group.
 STRING = r'"(?>[^"\\]++|\\[\s\S])*+"'
-C_COMMENTS = r"//[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)"
+C_COMMENTS = r"//(?<!\w://)[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)"  # http:// starts none
 
 _SPACE = re.compile(r"\s*+")
 _ESCAPE = re.compile(r"\\(?:(.)|\n\s*+(?:\\\|)?)")  # the second kind is Netica's, to continue a line

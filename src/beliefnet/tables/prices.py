@@ -14,6 +14,8 @@ from beliefnet.tables.options import ReadOptions
 from beliefnet.tables.reader import read
 from beliefnet.tables.spelling import Sort, listing
 
+_PARTS = ("year", "quarter", "month", "week", "day", "period", "hour", "minute", "time")
+
 
 def returns(source: Any, **options: Unpack[ReadOptions]) -> Any:
     """The natural log of each price over the one before, oldest first, with dates and other labels kept.
@@ -22,7 +24,10 @@ def returns(source: Any, **options: Unpack[ReadOptions]) -> Any:
     """
     table = read(source, **options)
     dates = [column for column in table.fields if roles.is_date(column)]
-    prices = {column.name for column in table.fields if _is_price(column)} - {column.name for column in dates}
+    parts = sorted(filter(_is_part_of_date, table.fields), key=lambda part: _PARTS.index(part.name.lower()))
+    prices = {column.name for column in table.fields if _is_price(column)}
+    prices -= {column.name for column in (*dates, *parts)}
+    dates = [column for column in dates if not _is_part_of_date(column)] or parts
     if not prices or len(table) < 2:
         raise DataError("Returns need a column of numbers and at least two rows.")
     order, stamps = np.arange(len(table)), None
@@ -41,12 +46,21 @@ def returns(source: Any, **options: Unpack[ReadOptions]) -> Any:
     return like(source, pl.DataFrame(columns), order[1:])
 
 
+def _is_part_of_date(column: Field) -> bool:
+    """Whole numbers under a name like `year`. The prices of the ticker DAY have fractions."""
+    return column.kind == "number" and column.name.lower() in _PARTS and _are_whole(column.numbers())
+
+
+def _are_whole(numbers: Array) -> bool:
+    return bool((numbers == np.floor(numbers)).all())
+
+
 def _is_price(column: Field) -> bool:
     if column.kind != "number":
         return False
     numbers = column.numbers()
     counts_rows = roles.is_row_number(numbers) and min(numbers[0], numbers[-1]) <= 1
-    return not counts_rows and not (roles.has_id_name(column.name) and not (numbers % 1).any())
+    return not counts_rows and not (roles.has_id_name(column.name) and _are_whole(numbers))
 
 
 def _chronology(dates: list[Field]) -> tuple[Array, pl.Series | None]:

@@ -43,6 +43,8 @@ def find_states(column: Field, weights: Floats | None, most: int, keep_case: boo
     numbers = {}
     if words.sort.min(initial=Sort.TEXT) < Sort.PADDED.value:
         numbers = _numbers(column, used)
+        if listed and len(set(numbers.values())) < len(numbers):  # declared apart, as 1.1 and 1.10 may be
+            numbers = {}
         texts = [number_label(numbers[at]) if at in numbers else text for at, text in enumerate(texts)]
     keys = [texts[at] for at in used]
     if not (keep_case or listed):
