@@ -8,7 +8,7 @@ import numpy as np
 
 from beliefnet.inference.rows import Rows
 from beliefnet.learning.cases import Cases
-from beliefnet.learning.direct import spanning_tree, starting_point, with_direct_arcs
+from beliefnet.learning.direct import spanning_tree, starting_point, with_additive_arcs, with_direct_arcs
 from beliefnet.learning.factors import with_factors
 from beliefnet.learning.parameters import LIGHT, Model, converge, estimator, maximise
 from beliefnet.learning.shrinkage import one_blas_thread
@@ -62,6 +62,8 @@ def _contest(judge: "_Judge", hidden: bool) -> tuple[_Trial, _Trial]:
     factors = judge.climb(with_factors, 2) if hidden and (cards > 1).sum() > 2 else []
     # On a wide table each search is slow, so they stop once they are far behind.
     direct = judge.climb(with_direct_arcs, _MAX_RUNGS, factors if len(cards) > _WIDE else [])
+    if not factors or direct[-1].gain > _HOPELESS * factors[-1].gain:
+        direct += judge.climb(with_additive_arcs, 1)
     any_tree_fits = cards.max() * (cards.sum() + 1) <= task.budget
     best, *rivals = (tree if any_tree_fits and task.constraints.suit_a_tree else []) + direct + factors
     for rival in rivals:

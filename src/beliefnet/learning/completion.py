@@ -20,6 +20,8 @@ def complete(cases: Cases, model: Model, rng: np.random.Generator) -> Cases:
     The model's tables must hold no zeros.
     """
     cases = model.widen(cases)
+    if not cases.has_gaps.any():
+        return cases
     layout, codes = model.layout, cases.codes.copy()
     unseen = np.flatnonzero(cases.has_gaps)
     involving: list[list[int]] = [[node] for node in range(cases.nodes)]

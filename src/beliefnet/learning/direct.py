@@ -8,6 +8,7 @@ from beliefnet.learning.cases import Structure
 from beliefnet.learning.completion import complete
 from beliefnet.learning.graph import Graph, grown
 from beliefnet.learning.parameters import Model, maximise
+from beliefnet.learning.residuals import with_more_arcs
 from beliefnet.learning.scores import Counter, Penalty
 from beliefnet.learning.tabu import Search
 from beliefnet.learning.task import Task
@@ -53,6 +54,13 @@ def with_direct_arcs(task: Task) -> Iterator[Model]:
     for share in (1, 1 / 2, 1 / 4, 1 / 8, 1 / 16):
         penalty = replace(task.penalty, coefficient=task.penalty.coefficient * share)
         yield (model := searched(task, model, penalty))
+
+
+def with_additive_arcs(task: Task) -> Iterator[Model]:
+    """One search, then arcs that are too dear for a whole table but pay as one more additive effect."""
+    yield (model := searched(task, starting_point(task), task.penalty))
+    while richer := with_more_arcs(task, model):
+        yield (model := maximise(task.cases, richer, task.estimate, _ROUNDS, _TOLERANCE))
 
 
 def fitted(task: Task, parents: Structure) -> Model:

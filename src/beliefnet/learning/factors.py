@@ -11,7 +11,7 @@ from beliefnet.learning.clustering import Group, find_groups
 from beliefnet.learning.graph import Graph
 from beliefnet.learning.parameters import Model, maximise
 from beliefnet.learning.pruning import pruned
-from beliefnet.learning.residuals import add_arcs
+from beliefnet.learning.residuals import with_more_arcs
 from beliefnet.learning.task import Task
 from beliefnet.learning.tree import best_branching
 from beliefnet.model.arrays import Floats, Ints
@@ -31,12 +31,8 @@ def with_factors(task: Task) -> Iterator[Model]:
             break
         model = maximise(task.cases, Model.counted(cases, parents, task.estimate), task.estimate, 2)
         yield (model := maximise(task.cases, pruned(task, model), task.estimate, _ROUNDS, _TOLERANCE))
-    while model and (parents := add_arcs(task, model)) != model.parents:
-        tables = [
-            table if new == old else np.repeat(table[..., None, :], model.layout.cards[new[-1]], axis=-2)
-            for table, old, new in zip(model.tables, model.parents, parents, strict=True)
-        ]
-        model = maximise(task.cases, Model(parents, tables, tables), task.estimate, 1)
+    while model and (richer := with_more_arcs(task, model)):
+        model = maximise(task.cases, richer, task.estimate, 1)
         yield (model := maximise(task.cases, pruned(task, model), task.estimate, _ROUNDS, _TOLERANCE))
 
 

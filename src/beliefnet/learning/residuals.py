@@ -1,4 +1,4 @@
-"""Direct arcs for the dependence that a model with factors leaves unexplained."""
+"""Further arcs, for the dependence that a model leaves unexplained."""
 
 from math import prod
 
@@ -18,7 +18,17 @@ _TRIES = 200
 _GENEROSITY = 3
 
 
-def add_arcs(task: Task, model: Model) -> Structure:
+def with_more_arcs(task: Task, model: Model) -> Model | None:
+    """The model with new arcs that have no effect yet, ready for EM. None if no arc would pay."""
+    parents = _add_arcs(task, model)
+    tables = [
+        table if new == old else np.repeat(table[..., None, :], model.layout.cards[new[-1]], axis=-2)
+        for table, old, new in zip(model.tables, model.parents, parents, strict=True)
+    ]
+    return None if parents == model.parents else Model(parents, tables, tables)
+
+
+def _add_arcs(task: Task, model: Model) -> Structure:
     """The model's structure with at most one more parent, listed last, for each node.
 
     An arc may use the budget in proportion to its gain, so that a weak one cannot crowd out the rest.
