@@ -51,7 +51,7 @@ def to_figure(result: object) -> Any:
 
 
 def to_json(result: object) -> str:
-    from beliefnet.views.records import dumps
+    from beliefnet.views.json_text import dumps
 
     return dumps(report_for(result).record(result))
 

@@ -131,12 +131,13 @@ class Terminal:
         scale = 30 / (high - low or 1)
         left = round(-low * scale)
         figures = _column(wording.figures(block.values), right=True)
+        spec = wording.column_spec(block.values)
         rows = zip_longest(_column(block.labels, _LABEL), figures, block.values, block.intervals or ())
         for label, figure, value, interval in rows:
             reach = 0 if math.isnan(value) else min(max(value, low), high) * scale
             bar = self._paint(("█" * round(-reach)).rjust(left), RED) + "│"
             bar += self._paint(_bar(max(reach, 0) / (30 - left or 1), 30 - left), BLUE)
-            span = " to ".join(map(wording.number, interval or ()))
+            span = " to ".join(wording.cell(end, spec) for end in interval or ())
             yield _GAP.join(["", label, figure, bar, self._paint(span, DIM)])
 
     def _histogram(self, block: blocks.Histogram) -> Iterator[str]:

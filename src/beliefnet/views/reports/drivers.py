@@ -33,9 +33,11 @@ _RANKING = {
     "total_effect": "total effect",
     "total_effect_low": "95% from",
     "total_effect_high": "to",
-    "effect_in_data": "effect in the rows",
+    "effect_in_data": "in the rows",
     "standardised_effect": "standardised",
 }
+# The rows hold no factor, so its intervals only echo the network.
+_OF_FACTORS = ("node", "mutual_information", "total_effect", "standardised_effect")
 _HELD = {
     "node": "node",
     "total_effect": "total effect",
@@ -58,7 +60,8 @@ def document(result: Drivers) -> Document:
     blocks: list[Block] = [_verdict(result), *_charts(result, related), *_tables(result, rows)]
     if factors := everything[len(rows) :]:
         note = "A factor stands for what its members share, which may include the target itself."
-        blocks.append(_table("Hidden factors", factors, _RANKING, note, brief=3))
+        headings = {name: _RANKING[name] for name in _OF_FACTORS}
+        blocks.append(_table("Hidden factors", factors, headings, note, brief=3))
     top = max(row["mutual_information"] for row in rows) or 1
     shades = {row["node"]: min(row["mutual_information"] / top, 1) for row in everything}
     graph = graph_around(
@@ -244,7 +247,10 @@ def _tables(result: Drivers, rows: list[Row]) -> Iterator[Table]:
             " standardised, it is in standard deviations of both."
         )
     if result.resamples:
-        note += " Intervals come from the rows, and are stretched if need be to reach the network's figure."
+        note += (
+            " The rows give an effect of their own, and the intervals, which are stretched if need be to"
+            " reach the network's figure."
+        )
     spans = [row | {"ranks": _span(row.get("rank_low"), row.get("rank_high"))} for row in rows]
     yield _table("Ranking", spans, _RANKING, note)
     if result.height > 1 and (held := [row for row in rows if row.get("held_effect") is not None]):

@@ -48,7 +48,9 @@ def document(result: Explanation) -> Document:
         blocks.append(measures(post))
     targets = [] if result.target is None else [result.target]
     blocks += [Monitors("Target", [monitor(post, target)]) for target in targets]
-    blocks += [replace(block, brief=min(block.brief, 4)) for block in monitors(post)]
+    for block in monitors(post):
+        others = [one for one in block.monitors if one.name != result.target]
+        blocks.append(replace(block, monitors=others, brief=min(block.brief, 4)))
     blocks += [*_charts(result), evidence_graph(post, *targets)]
     blocks += [table for table in _tables(result) if table.rows]
     return Document("Evidence Analysis Report", blocks)
