@@ -14,7 +14,7 @@ from rich.cells import cell_len
 
 import beliefnet as bn
 from beliefnet import views
-from beliefnet.views import blocks, charts, drawing, records, wording
+from beliefnet.views import blocks, charts, drawing, json_text, wording
 
 from support import known_network
 
@@ -143,7 +143,7 @@ def test_json_is_strict_and_keeps_infinity_apart_from_empty():
         "frame": pl.DataFrame({"a": [1, None]}),
         "n": np.int64(2),
     }
-    assert json.loads(records.dumps(record), parse_constant=pytest.fail) == {
+    assert json.loads(json_text.dumps(record), parse_constant=pytest.fail) == {
         "array": [0.1, "-Infinity", None],
         "frame": [{"a": 1}, {"a": None}],
         "n": 2,
