@@ -148,7 +148,7 @@ def test_the_report_is_live_sortable_and_searchable(explore):
 def test_a_long_report_comes_a_page_at_a_time(explore):
     tab = explore(MARKET, {"A0": 1})
     tab.open_tab("Report")
-    tab.until(tab.root.locator("tbody tr").count, 50)
+    tab.until(tab.root.locator("tbody tr").count, 30)
     tab.button("Show more").click()
     tab.until(tab.root.locator("tbody tr").count, 3 * (len(MARKET) - 1))
 

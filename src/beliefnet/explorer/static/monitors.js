@@ -42,7 +42,7 @@ function Monitor({ session, node }) {
   useLayoutEffect(() => {
     if (picked) card.current.scrollIntoView({ block: "nearest" });
     if (picked.from === "search") card.current.querySelector(".state").focus();
-  }, [picked]);
+  }, [selected]);
 
   function onKeyDown(event) {
     const action = { e: edit, Delete: () => session.retract(node, at), Backspace: () => session.retract(node, at) }[event.key];
@@ -112,10 +112,10 @@ function useSteady(panel, { answer, touched }) {
   const top = () => [...(panel.current?.children ?? [])].find((card) => card.ariaLabel === touched)?.getBoundingClientRect().top;
   const was = useMemo(() => (touched ? top() : undefined), [answer]);
   useLayoutEffect(() => {
-    panel.current.style.setProperty("--slack", "0px");
+    panel.current.style.borderTopWidth = "";
     if (was === undefined || top() === undefined) return;
     panel.current.scrollTop += top() - was;
-    panel.current.style.setProperty("--slack", `${Math.max(0, was - top())}px`);
+    if (top() < was - 1) panel.current.style.borderTopWidth = `${was - top()}px`; // it cannot scroll any higher
   }, [answer]);
 }
 
@@ -131,13 +131,12 @@ export function Monitors({ session }) {
   const panel = useRef();
   useSteady(panel, session.state);
   const [kept, moved] = monitored(session.state);
-  const cards = (names) => names.map((name) => html`<${Monitor} key=${name} session=${session} node=${session.named.get(name)} />`);
-  // One grid, so that a monitor keeps its element, and the focus, when it changes group.
+  const card = (name, key) => html`<${Monitor} key=${key} session=${session} node=${session.named.get(name)} />`;
   const children = [
-    kept.length > 0 && moved.length > 0 && html`<h3 key=${0}>Chosen</h3>`,
-    ...cards(kept),
-    moved.length > 0 && html`<h3 key=${1}>${session.state.evidence.length ? "Moved most" : "Most connected"}</h3>`,
-    ...cards(moved),
+    kept.length > 0 && moved.length > 0 && html`<h3 key="chosen">Chosen</h3>`,
+    ...kept.map((name) => card(name, `node:${name}`)),
+    moved.length > 0 && html`<h3 key="moved">${session.state.evidence.length ? "Moved most" : "Most connected"}</h3>`,
+    ...moved.map(card), // keyed by slot, as filling a monitor in is much quicker than building one
   ];
   return html`
     <${Reference} session=${session} />

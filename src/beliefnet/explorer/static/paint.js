@@ -56,7 +56,7 @@ export function paint(canvas, scene, ratio) {
   const { colours, answer, selected, hovered } = look;
   const pixels = { width: Math.round(ratio * width), height: Math.round(ratio * height) };
   if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
-  const context = canvas.getContext("2d");
+  const context = canvas.getContext("2d", { alpha: false });
   context.setTransform(ratio, 0, 0, ratio, 0, 0);
   Object.assign(context, { fillStyle: colours.panel, textAlign: "center", textBaseline: "middle" });
   context.fillRect(0, 0, width + 1, height + 1);

@@ -3,7 +3,7 @@ import { useMemo, useState } from "./vendor/hooks.js";
 import { count, percent, signed } from "./format.js";
 import { arrowsAmong, html, Refusal, useReply } from "./ui.js";
 
-const PAGE = 50;
+const PAGE = 30;
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 const COLUMNS = [
