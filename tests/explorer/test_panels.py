@@ -50,6 +50,7 @@ def test_pan_zoom_and_fit(explore):
     tab.button("Zoom in").click()
     assert np.ptp(places(tab), axis=0) == pytest.approx(1.4 * np.ptp(home, axis=0))
     tab.surface.press("-")
+    tab.find("dysp")  # at the very bottom, but in view
     assert places(tab) == pytest.approx(home)
 
 

@@ -82,7 +82,7 @@ export class Scene {
     const crowded = closer && this.spacing < 50;
     if (crowded) this.zoom(70 / this.spacing);
     const [x, y] = this.onScreen(point);
-    if (crowded || x !== clamp(x, 20, this.width - 20) || y !== clamp(y, 40, this.height - 40)) {
+    if (crowded || x !== clamp(x, 20, this.width - 20) || y !== clamp(y, 40, this.height - 20)) {
       this.pan(this.width / 2 - x, this.height / 2 - y);
     }
   }
