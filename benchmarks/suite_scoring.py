@@ -13,7 +13,6 @@ import beliefnet as bn
 from beliefnet import tables
 
 ADULT = CORPUS / "tables" / "adult.csv.gz"
-NHANES = CORPUS / "tables" / "nhanes.csv.gz"
 ROWS = 100_000
 SEEDS = range(3, 8)
 
@@ -158,9 +157,10 @@ def damaged(table, seed, evenly):
 
 def damaged_cells():
     adult = tables.read(ADULT).frame
-    for evenly, how in ((False, "another row's value"), (True, "any other value")):
+    # Learning takes most of the time, so the less usual kind of damage gets fewer seeds.
+    for evenly, how, seeds in ((False, "another row's value", SEEDS), (True, "any other value", SEEDS[:2])):
         shares, ranks, times = [], [], []
-        for seed in SEEDS:
+        for seed in seeds:
             table, changed = damaged(adult, seed, evenly)
             gross = [(1000 + seed, "age"), (2000 + seed, "sex")]
             table[gross[0]], table[gross[1]] = 390, "Mael"
@@ -171,7 +171,7 @@ def damaged_cells():
             ranks += [listed.index(cell) + 1 for cell in gross]
             times.append(seconds)
         detail = (
-            f"{min(shares):.1%} to {max(shares):.1%} over {len(SEEDS)} seeds; {duration(np.median(times))}"
+            f"{min(shares):.1%} to {max(shares):.1%} over {len(seeds)} seeds; {duration(np.median(times))}"
         )
         what = f"audit, adult with 1% of cells given {how}"
         yield Row(

@@ -91,18 +91,18 @@ def test_cross_validation_learns_without_each_fold(people):
 
 def test_cross_validation_exposes_overfitting(people):
     table = people.head(200)
-    ways = {"tree": {"method": "tree"}, "dense": {"method": "tabu", "coefficient": 0}, "auto": {}}
+    ways = {"tree": {"method": "tree"}, "dense": {"method": "tabu", "coefficient": 0}}
     result = bn.evaluate({name: bn.learn(table, **way) for name, way in ways.items()}, table, folds=3)
     assert result["dense"].mean_log_loss < result["tree"].mean_log_loss
     assert result["dense"].test.mean_log_loss > result["tree"].test.mean_log_loss
     assert "overfits" in str(result["dense"])
-    assert result.to_frame()["rows"].to_list() == [200] * 6
+    assert result.to_frame()["rows"].to_list() == [200] * 4
 
 
-def test_cross_validation_of_a_given_structure_or_start():
+def test_cross_validation_of_a_given_structure_a_start_and_the_default():
     net = known_network("asia")
     table = bn.sample(net, 2000)
-    for way in (net, bn.learn(table, method="tabu", start=net)):
+    for way in (net, bn.learn(table, method="tabu", start=net), bn.learn(table)):
         result = bn.evaluate(way, table, folds=2, what_if=False)
         assert result.test.mean_log_loss == pytest.approx(result.mean_log_loss, abs=0.05)
 

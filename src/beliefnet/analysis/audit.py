@@ -19,6 +19,7 @@ from beliefnet.analysis.batches import (
     Problems,
     Result,
     beside,
+    check_flag,
     check_network,
     is_dask,
     over_batches,
@@ -101,9 +102,9 @@ def review(
         )
     if not is_count(top, 1):
         raise BeliefnetError(f"top must be a whole number from 1, not {top!r}.")
-    if not isinstance(refit, bool | None):
-        raise BeliefnetError(f"refit must be True, False or None, not {refit!r}.")
-    if refit is None and (refit := _is_learned_from(net, table, options)) and not is_dask(table):
+    if refit is not None:
+        check_flag("refit", refit)
+    elif (refit := _is_learned_from(net, table, options)) and not is_dask(table):
         table = tables.read(table, **options)  # it fitted in memory for learning, so parse it just once
 
     def over_table(work: Callable[[Screening], Result], stage: str) -> Iterator[Result]:

@@ -58,6 +58,11 @@ def check_network(net: object) -> None:
         raise BeliefnetError(f"The first argument must be a Network, not {type(net).__name__}.{advice}")
 
 
+def check_flag(option: str, given: object) -> None:
+    if not isinstance(given, bool):
+        raise BeliefnetError(f"The option {option} must be True or False, not {given!r}.")
+
+
 @dataclass(frozen=True)
 class Problems:
     """How many of a table's `rows` are impossible or hold an `unseen` label, and the first few of them."""

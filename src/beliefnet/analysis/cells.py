@@ -52,7 +52,7 @@ def measures(net: Network, codes: Codes) -> tuple[Floats, Floats, Floats]:
         return log_loss, straw, straw - log_loss
 
 
-def _families(net: Network) -> tuple[Array, ...]:
+def _families(net: Network) -> tuple[Array, Array, Array, Array, Array]:
     """The network as the kernels for complete rows take it."""
     engine = engine_for(net)
     layout = engine.layout
@@ -86,8 +86,12 @@ def _chances(net: Network, codes: Codes) -> Floats:
     """In possible rows, each cell's probability given the rest of its row. A gap gets NaN."""
     engine = engine_for(net)
     if codes.min() >= 0:
-        chances = np.empty(codes.shape)
-        find_chances(codes, *_families(net), np.empty(len(engine.neutral)), chances)
+        chances, count = np.empty(codes.shape), codes.shape[1]
+        find, size = partial(find_chances, codes, *_families(net)), count // jit.THREADS + 1
+        jit.in_parallel(
+            lambda first: find(first, min(first + size, count), np.empty(len(engine.neutral)), chances),
+            range(0, count, size),
+        )
         return chances
     _, expected = Rows(engine.layout, codes).given_rest(engine.tables)
     return np.where(
@@ -96,7 +100,7 @@ def _chances(net: Network, codes: Codes) -> Floats:
 
 
 def lowest(values: Floats, below: float) -> tuple[Ints, Array]:
-    """For each row, the nodes of its few lowest values under `below`, lowest first, then -1; and the values."""
+    """For each row, the nodes (or -1) of its few lowest values under `below`, and those values, rising."""
     shape = NAMED_CELLS, values.shape[1]
     nodes, least = np.full(shape, -1), np.full(shape, below, np.float32)
     keep_lowest(values, least, nodes)

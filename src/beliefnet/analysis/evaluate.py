@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from beliefnet import progress, tables
-from beliefnet.analysis.batches import Batch, check_network, is_dask, over_batches
+from beliefnet.analysis.batches import Batch, check_flag, check_network, is_dask, over_batches
 from beliefnet.analysis.performance import Performance, Tally
 from beliefnet.display import Displayable
 from beliefnet.errors import BeliefnetError
@@ -31,7 +31,7 @@ class Evaluation(Performance, Displayable):
     def parts(self) -> dict[str, Performance]:
         if self.test is None:
             return {"all rows": self}
-        return {"training": self, "held out" if self.folds else "test": self.test}
+        return {"training": self, "held-out" if self.folds else "test": self.test}
 
     def to_frame(self) -> pl.DataFrame:
         """The figures, with a row for each part of the data."""
@@ -92,6 +92,7 @@ def evaluate(
     `what_if=False` leaves out what-if gain, which takes some thousands of queries.
     """
     networks, seed = _named(net), checked_seed(seed)
+    check_flag("what_if", what_if)
     if folds is not None:
         if test is not None or is_dask(table):
             raise BeliefnetError(

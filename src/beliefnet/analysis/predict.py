@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from beliefnet.analysis import cells
-from beliefnet.analysis.batches import Batch, beside, check_network
+from beliefnet.analysis.batches import Batch, beside, check_flag, check_network
 from beliefnet.analysis.rowwise import Answers, RowVerb, Totals, problem_column
 from beliefnet.errors import BeliefnetError
 from beliefnet.files import PathLike
@@ -19,6 +19,8 @@ from beliefnet.inference.rows import Rows
 from beliefnet.model import Network, Node
 from beliefnet.model.arrays import GAP, Floats, Ints
 from beliefnet.tables import ReadOptions
+
+_NO_GUESSES = np.array([GAP]), np.array([np.nan])
 
 
 def predict(
@@ -43,8 +45,7 @@ def predict(
 
 def predicting(net: Network, columns: str | Iterable[str] | None, fill: bool) -> RowVerb:
     check_network(net)
-    if not isinstance(fill, bool):
-        raise BeliefnetError(f"fill must be True or False, not {fill!r}.")
+    check_flag("fill", fill)
     listed = columns if isinstance(columns, Iterable) and not isinstance(columns, str) else [columns]
     targets = [] if columns is None else list(dict.fromkeys(map(net.index, listed)))  # type: ignore[arg-type]
     if fill and targets:
@@ -124,9 +125,6 @@ def _filled(batch: Batch) -> Answers:
     flagged = batch.flagged(codes, log_loss)
     own = problem_column(flagged, len(log_loss)).to_frame()
     return Answers(pl.DataFrame(columns), own, batch.problems(flagged, log_loss), totals)
-
-
-_NO_GUESSES = np.array([GAP]), np.array([np.nan])
 
 
 def _completed(node: Node, given: pl.Series, states: Ints, means: Floats) -> pl.Series:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from beliefnet.analysis import cells
-from beliefnet.analysis.batches import Batch, check_network
+from beliefnet.analysis.batches import Batch, check_flag, check_network
 from beliefnet.analysis.measures import NOISE
 from beliefnet.analysis.rowwise import Answers, RowVerb, Totals, problem_column
 from beliefnet.files import PathLike
@@ -35,6 +35,7 @@ def score(
 
 def scoring(net: Network, name_cells: bool = True) -> RowVerb:
     check_network(net)
+    check_flag("name_cells", name_cells)
     return RowVerb("Scores", net, partial(_scored, name_cells), _means)
 
 

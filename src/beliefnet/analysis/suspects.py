@@ -23,6 +23,9 @@ _SLACK = 1e-15  # mixed into every table, so that an impossible row still has a 
 # A state that fills over two thirds of a column goes wrong less often. Otherwise errors alone would explain
 # every other value in a column that is nearly constant.
 _LEAST_REST = 1 / 3
+# Some errors, such as a wrong click in a list, favour no state. But a state cannot come from errors much more
+# often than it occurs at all.
+_EVEN_SHARE, _MOST_EVENED = 0.2, 3
 _UNFORESEEN = 1e-4
 _FAULTS_PER_ROW = 10
 _TELLING = 0.6  # a cell is named if the suspect cuts its probability to less than this share
@@ -37,9 +40,12 @@ class Inquiry:
         self.tables, self.error_rate = tables + _SLACK, error_rate
         self._values = np.concatenate([node.values or np.full(len(node.states), np.nan) for node in net])
         prior = (engine if tables is engine.tables else Engine(layout, tables)).prior().marginals
+        evened = np.minimum(1 / layout.cards[layout.owners], _MOST_EVENED * prior)
+        drawn = (1 - _EVEN_SHARE) * prior + _EVEN_SHARE * evened
+        drawn /= layout.totals(drawn)[layout.owners]
         # A true state t turns into another, x, with the odds `_leaving[t] * _arriving[x]`.
-        self._leaving = error_rate / (1 - error_rate) / np.maximum(1 - prior, _LEAST_REST)
-        self._arriving = np.where(prior > 0, prior, 1 / layout.cards[layout.owners])
+        self._leaving = error_rate / (1 - error_rate) / np.maximum(1 - drawn, _LEAST_REST)
+        self._arriving = np.where(prior > 0, drawn, 1 / layout.cards[layout.owners])
 
     def expectations(self, codes: Codes) -> Floats:
         """Each node's distribution given the rest of its row."""

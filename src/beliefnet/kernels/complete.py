@@ -54,11 +54,13 @@ def find_chances(
     table_starts: Array,
     starts: Array,
     bits: Array,
+    first: int,
+    last: int,
     costs: Array,
     chances: Array,
 ) -> None:
     """Each cell's probability given the rest of its row, which must be possible. `costs` is scratch."""
-    for row in range(codes.shape[1]):
+    for row in range(first, last):
         for state in range(len(costs)):
             costs[state] = 0
         for node in range(len(codes)):

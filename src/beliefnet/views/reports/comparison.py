@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from beliefnet.analysis.measures import NOISE
 from beliefnet.views import wording
 from beliefnet.views.blocks import Block, Document, Verdict
 from beliefnet.views.problems import problem_sentences
@@ -38,6 +39,8 @@ def _verdict(result: Comparison, part: str) -> Verdict:
         judged, key=lambda name: (judged[name].problems.impossible, judged[name].mean_log_loss)
     )
     sentences, has_test = [], result[best].test is not None
+    if not problems and judged[[best, *others][-1]].mean_log_loss - judged[best].mean_log_loss < NOISE:
+        return Verdict("The networks fit equally well")
     for other in others:
         if judged[other].problems.impossible > judged[best].problems.impossible:
             sentences.append(f"It rules out fewer rows than {other}.")
@@ -45,9 +48,7 @@ def _verdict(result: Comparison, part: str) -> Verdict:
             lead = judged[other].mean_log_loss - judged[best].mean_log_loss
             sentences.append(f"Its mean log-loss is {wording.number(lead)} bits lower than that of {other}.")
     if not has_test:
-        sentences.append(
-            "The rows that networks were learned from favour the largest. Test rows or folds do not."
-        )
+        sentences.append("Training rows favour the largest network. Test rows or folds do not.")
     return Verdict(f"{best} fits the {part + ' ' if has_test else ''}rows best", [*sentences, *problems])
 
 

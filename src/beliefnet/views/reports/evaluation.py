@@ -79,8 +79,8 @@ def _verdict(result: Evaluation) -> Verdict:
     gain = judged.mean_information_gain
     tone: Tone = wording.tone_of(gain)
     headline = {
-        "consistent": f"The network gains {wording.bits(gain)} a {row} over independent columns",
-        "conflict": f"The network loses {wording.bits(-gain)} a {row} to independent columns",
+        "consistent": f"The network gains {wording.bits(gain)} per {row} over independent columns",
+        "conflict": f"The network loses {wording.bits(-gain)} per {row} to independent columns",
     }.get(tone, "The network does no better than independent columns")
     sentences = [
         f"Of {wording.count(judged.log_loss.rows, row)}, {wording.percent(judged.conflict_share)} are in "

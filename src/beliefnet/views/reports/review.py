@@ -26,9 +26,9 @@ def document(result: Review) -> Document:
             "Audit",
             [Verdict(f"None of {cells} looks wrong", problems, "caution" if problems else "consistent")],
         )
+    more = f" Another {doubtful:,} may be." if (doubtful := result.suspects - result.likely) else ""
     sentences = [
-        f"That is if {100 * result.error_rate:g}% of all cells are wrong. "
-        f"Another {result.suspects - result.likely:,} may be.",
+        f"That is if {100 * result.error_rate:g}% of all cells are wrong.{more}",
         "A true but rare case looks like an error, so check each against its source.",
     ]
     if result.suspects > sheet["times"].sum():
