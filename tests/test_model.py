@@ -19,6 +19,7 @@ def coin(name, *parents):
     [
         (lambda: bn.Node("", ["h", "t"], COIN), "name"),
         (lambda: bn.Node("a", "ht", COIN), "text labels"),
+        (lambda: bn.Node("a", {"h", "t"}, COIN), "list of text labels"),
         (lambda: bn.Node("a", [0, 1], COIN), "text labels"),
         (lambda: bn.Node("a", ["h", "h"], COIN), "twice"),
         (lambda: bn.Node("a", ["h", "t"], [0.5, 0.6]), "sums to 1.1"),

@@ -129,5 +129,6 @@ def test_two_hundred_held_means_under_one_common_cause():
 
 def test_intervening_imposes_a_state_that_never_occurs_or_reshapes_the_prior():
     net = single([0.5, 0.5, 0], [0, 1, 2])
-    assert bn.intervene(net, {"x": "s2"})["x"].table.tolist() == [0, 0, 1]
+    for finding in ("s2", bn.Not("s0", "s1")):
+        assert bn.intervene(net, {"x": finding})["x"].table.tolist() == [0, 0, 1]
     assert bn.intervene(net, {"x": bn.Mean(change=0.25)})["x"].table == pytest.approx([0.25, 0.75, 0])

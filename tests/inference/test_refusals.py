@@ -51,6 +51,9 @@ def test_a_mistaken_finding_says_what_is_wrong(evidence, message):
         lambda: bn.Likelihood([-1, 2]),
         lambda: bn.Likelihood([np.inf, 2]),
         lambda: bn.Probabilities([0.5, 0.6]),
+        lambda: bn.Probabilities([0.5, 0.5], fixed="no"),
+        lambda: bn.Likelihood({1, 2}),
+        lambda: bn.Mean(10**400),
         lambda: bn.Mean(),
         lambda: bn.Mean(1, change=1),
         lambda: bn.Mean(np.nan),
@@ -67,6 +70,12 @@ def test_a_malformed_finding_cannot_be_made(make):
 def test_an_unknown_name_among_many_gets_the_nearest():
     with pytest.raises(bn.EvidenceError, match="nearest are 'n17'"):
         bn.query(random_network(0, size=30), nodes=["N17"])
+
+
+@pytest.mark.parametrize("nodes", [3, [["lung"]]])
+def test_nodes_must_be_names(nodes):
+    with pytest.raises(bn.EvidenceError, match="no node"):
+        bn.query(ASIA, nodes=nodes)
 
 
 def test_a_mean_out_of_reach_gives_the_range():

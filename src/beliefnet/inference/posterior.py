@@ -41,7 +41,7 @@ class Posterior(Displayable):
         if nodes is None:
             self.nodes, self._asked, self._places = net.names, engine.everything, engine.places
         else:
-            self.nodes = (nodes,) if isinstance(nodes, str) else tuple(dict.fromkeys(nodes))
+            self.nodes = tuple(net.names[position] for position in dict.fromkeys(_positions(net, nodes)))
             self._asked = self._flags(self.nodes)
             self._places = {name: engine.places[name] for name in self.nodes}
         self._likelihoods = likelihoods = resolve(net, engine, evidence)
@@ -134,7 +134,7 @@ class Posterior(Displayable):
     def joint(self, names: Sequence[str]) -> Floats:
         """The distribution of a few nodes together, with an axis for each."""
         layout = self.layout
-        positions = [self.network.index(name) for name in ([names] if isinstance(names, str) else names)]
+        positions = _positions(self.network, names)
         if not positions or len(set(positions)) < len(positions):
             raise EvidenceError("A joint distribution needs one or more nodes, each named once.")
         cells = math.prod(layout.cards[positions].tolist())
@@ -229,4 +229,7 @@ def checked_evidence(evidence: Evidence | None) -> dict[str, Finding]:
     return {} if evidence is None else dict(evidence)
 
 
-posterior = Posterior
+def _positions(net: Network, names: Iterable[str]) -> list[int]:
+    """Of several nodes, or of one given without a list."""
+    is_list = isinstance(names, Iterable) and not isinstance(names, str)
+    return [net.index(name) for name in (names if is_list else [names])]  # type: ignore[arg-type]

@@ -32,7 +32,7 @@ def resolve(net: Network, engine: NetworkEngine, evidence: Evidence) -> Likeliho
         try:
             span, weights = known[item]
         except KeyError:
-            weights = _weights_of(net[item[0]], item[1])
+            weights = weights_of(net[item[0]], item[1])
             span, weights = known[item] = engine.places[item[0]][1], weights
         values[span] = weights
     else:
@@ -65,7 +65,7 @@ class _Scenario:
                 q = _in_state_order(node, finding.q)
                 self._show(position, safe_log(q / q.sum()), finding.fixed)
             else:
-                self._add(_Entry(position, safe_log(_weights_of(node, finding))))
+                self._add(_Entry(position, safe_log(weights_of(node, finding))))
 
     def settle(self) -> None:
         if not self.is_settled and not meet(self.engine, self.likelihoods, self.holds):
@@ -176,7 +176,7 @@ def _log_ratio(log_q: Floats, log_p: Floats) -> Floats:
     return logs - np.max(logs)
 
 
-def _weights_of(node: Node, finding: Finding) -> Floats:
+def weights_of(node: Node, finding: Finding) -> Floats:
     """The likelihood of a finding that needs no inference."""
     if isinstance(finding, Likelihood):
         weights = _in_state_order(node, finding.weights)

@@ -1,6 +1,6 @@
 """The kinds of finding. A label or a number, given as it is, is hard evidence."""
 
-import math
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
@@ -57,6 +57,8 @@ class Probabilities:
     fixed: bool
 
     def __init__(self, q: Iterable[float] | Mapping[Any, float], fixed: bool = False) -> None:
+        if fixed not in (True, False):
+            raise EvidenceError(f"fixed is True or False, not {fixed!r}.")
         weights = _weights("Probabilities", q)
         total = sum(weights.values() if isinstance(weights, Mapping) else weights)
         if abs(total - 1) > _SUM_TOLERANCE:
@@ -81,7 +83,8 @@ class Mean:
     def __post_init__(self) -> None:
         if (self.m is None) == (self.change is None):
             raise EvidenceError("Mean takes either a target or change=, not both or neither.")
-        if not _is_finite(amount := self.change if self.m is None else self.m):
+        amount = self.change if self.m is None else self.m
+        if isinstance(amount, bool) or not _is_finite(amount):
             raise EvidenceError(f"A mean must be a finite number, not {amount!r}.")
         if self.method not in get_args(Method):
             raise EvidenceError(
@@ -96,10 +99,12 @@ Evidence = Mapping[str, Finding]
 
 
 def _is_finite(number: object) -> bool:
-    return isinstance(number, Real) and math.isfinite(number)
+    return isinstance(number, Real) and abs(number) <= sys.float_info.max  # type: ignore[operator]
 
 
 def _weights(kind: str, given: Iterable[float] | Mapping[Any, float]) -> Weights:
+    if isinstance(given, set | frozenset):
+        raise EvidenceError(f"{kind} needs a list or a mapping; a set has no order.")
     if hasattr(given, "keys"):  # also a pandas Series, whose labels must not be mistaken for positions
         given = dict(given)  # type: ignore[arg-type]
     numbers = list(

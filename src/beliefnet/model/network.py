@@ -67,7 +67,7 @@ class Network(Displayable):
         return self.nodes[self.index(name)]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._positions
+        return isinstance(name, str) and name in self._positions
 
     def __iter__(self) -> Iterator[Node]:
         return iter(self.nodes)

@@ -60,6 +60,8 @@ class Node:
         if not isinstance(name, str) or not name:
             raise ModelError(f"A node's name must be text that is not empty, not {name!r}.")
         states, parents = _labels(name, "states", states), _labels(name, "parents", parents)
+        if hidden not in (True, False):
+            raise ModelError(f"hidden is True or False, not {hidden!r}.")
         if not 1 <= len(states) <= MAX_STATES:
             raise ModelError(f"Node {name!r} needs from 1 to {MAX_STATES:,} states, not {len(states):,}.")
         checked = {
@@ -92,12 +94,12 @@ class Node:
                 return self.states.index(state)
             if self.column and (alias := dict(self.column.aliases).get(state)) in self.states:
                 return self.states.index(alias)
-        elif isinstance(state, Real) and not math.isnan(state):
+        elif isinstance(state, Real) and state == state:  # not NaN
             if self.cuts is not None:
-                return bisect_left(self.cuts, float(state))
+                return bisect_left(self.cuts, state)
             for numbers in (self.values or (), self.states):
                 for position, number in enumerate(numbers):
-                    with suppress(ValueError):
+                    with suppress(ValueError, OverflowError):
                         if math.isclose(float(number), state, rel_tol=1e-12):
                             return position
         raise EvidenceError(f"Node {self.name!r} has no state {state!r}. {suggest(state, self.states)}")
@@ -124,7 +126,11 @@ class Node:
 
 
 def _labels(node: str, what: str, given: Iterable[str]) -> tuple[str, ...]:
-    labels = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (None,)
+    labels = (
+        tuple(given)
+        if isinstance(given, Iterable) and not isinstance(given, str | set | frozenset)
+        else (None,)
+    )
     if not all(isinstance(label, str) for label in labels):
         raise ModelError(f"The {what} of node {node!r} must be a list of text labels, not {given!r}.")
     if len(set(labels)) < len(labels):
