@@ -57,12 +57,12 @@ def content(element: Element) -> str:
 
 
 class Parts:
-    """The children of an element, by tag."""
+    """The children of an element, by tag. Naming the `tags` that matter spares building the others."""
 
-    def __init__(self, element: Element) -> None:
+    def __init__(self, element: Element, *tags: str) -> None:
         self.line = line(element)
         self.children: dict[str, list[Element]] = {}
-        for child in element:
+        for child in element.iterchildren(*tags):
             self.children.setdefault(child.tag, []).append(child)
 
     def all(self, tag: str) -> list[Element]:

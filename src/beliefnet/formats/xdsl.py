@@ -60,7 +60,7 @@ def _variable(element: markup.Element, parts: markup.Parts, drawing: markup.Elem
         if note.get("id") == "beliefnet":
             variable.annotation = markup.content(note).strip()
     if drawing is not None:
-        look = markup.Parts(drawing)
+        look = markup.Parts(drawing, "name", "position")
         variable.title = look.text("name")
         variable.position = point(look.text("position"), corners=2)
     return variable
