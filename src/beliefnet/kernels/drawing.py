@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
 from beliefnet.kernels.jit import helper, kernel
-from beliefnet.kernels.types import Array
+from beliefnet.kernels.types import Array, plain
 
 
 @helper
@@ -61,7 +59,7 @@ def descend(
         x, y = links[0, z], links[1, z]
         if x < 0 or scopes[z, 0] == unions[z, 0]:
             continue
-        count, choices, kept, case = 0, 1, 1, np.int64(0)
+        count, choices, kept, case = plain(0), 1, 1, plain(0)
         for axis in range(1, unions[z, 0] + 1):
             if kept <= scopes[z, 0] and scopes[z, kept] == unions[z, axis]:
                 kept += 1
@@ -78,7 +76,7 @@ def descend(
         for case in range(states.shape[1]):
             from_x = addresses[x] + _cell(scopes, x, sizes, states, case) - in_x[0]
             from_y = addresses[y] + _cell(scopes, y, sizes, states, case) - in_y[0]
-            picked = 0
+            picked = plain(0)
             for choice in range(choices):
                 weights[choice] = logs[from_x + in_x[choice]] + logs[from_y + in_y[choice]]
                 if weights[choice] > weights[picked]:
@@ -87,7 +85,7 @@ def descend(
                 largest = weights[picked]
                 for choice in range(choices):
                     weights[choice] = math.exp(weights[choice] - largest)
-                picked = _pick(weights, 0, choices, uniforms[summed[0], case])
+                picked = _pick(weights, plain(0), choices, uniforms[summed[0], case])
             _set_states(summed, count, picked, sizes, states, case)
 
 

@@ -2,7 +2,7 @@
 
 from beliefnet.kernels import steps as st
 from beliefnet.kernels.jit import helper, kernel
-from beliefnet.kernels.types import Array
+from beliefnet.kernels.types import Array, plain
 
 _SHORTEST_RUN = 4
 _INNER_TERMS = 128
@@ -65,7 +65,7 @@ def lower(
     backward ones begin, and the number of terms, which are only counted if `terms` is empty.
     """
     cells, address, derivative, scale = places[0], places[1], places[2], places[3]
-    forward, backward, used = 0, len(steps), 0
+    forward, backward, used = 0, len(steps), plain(0)
     for z in range(len(scopes)):
         if z >= leaves:
             tensors = (z, links[0, z], links[1, z])
@@ -83,7 +83,7 @@ def lower(
                 axis -= 1
             if run < _SHORTEST_RUN:
                 axis, run = last, 1
-            inner = outer = 1
+            inner = outer = plain(1)
             while axis:
                 longer = inner * sizes[union[axis]]
                 if inner * run > 1 and (longer > _INNER_TERMS or longer * run > _INNER_CELLS):

@@ -6,7 +6,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from beliefnet.kernels.jit import helper, kernel
-from beliefnet.kernels.types import Array
+from beliefnet.kernels.types import Array, plain
 
 _ONE = np.uint64(1)
 
@@ -126,7 +126,7 @@ def eliminate_greedily(
             fill[variable] += weights[other] * apart / 2
     cells = 0.0
     for step in range(count):
-        best, best_score = 0, math.inf
+        best, best_score = plain(0), math.inf
         for variable in range(count):
             score[variable] = (fill[variable] + 0.01) * bulk[variable] * handicaps[variable]
         for variable in range(count):

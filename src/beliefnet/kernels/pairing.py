@@ -8,7 +8,7 @@ makes tensor `leaves + p`, and sums out each variable that no other tensor still
 import math
 
 from beliefnet.kernels.jit import helper, kernel
-from beliefnet.kernels.types import Array
+from beliefnet.kernels.types import Array, plain
 
 
 @kernel
@@ -131,7 +131,7 @@ def pair_up(
         _file(scopes, ranks, leaf, heads, following)
     z = len(leaves)
     for rank in range(len(heads) - 1):
-        count, waiting = 0, heads[rank]
+        count, waiting = plain(0), heads[rank]
         while waiting >= 0 or count > 1:
             if waiting >= 0:
                 x, waiting = waiting, following[waiting]

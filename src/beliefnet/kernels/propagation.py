@@ -11,7 +11,7 @@ import numpy as np
 from beliefnet.kernels import steps as st
 from beliefnet.kernels import vectors
 from beliefnet.kernels.jit import helper, kernel
-from beliefnet.kernels.types import Array
+from beliefnet.kernels.types import Array, plain
 
 LOG_LOSS, POSTERIORS, GIVEN_REST, COUNTS = range(4)
 _RESCALED = 1  # in a product's note; more if a cell was also raised to the floor
@@ -198,7 +198,7 @@ def propagate(
     marginals: Array,
 ) -> tuple[float, int]:
     """A whole propagation in one call, which matters when it takes microseconds."""
-    zero, one = np.int64(0), np.int64(1)  # literals would compile the callee again
+    zero, one = plain(0), plain(1)
     status = enter(memory, sources, likelihoods)
     status |= run_steps(memory, steps, terms, zero, len(steps), one, zero, one)
     log_probability, final = finish(memory, plane, sources, starts, marginals)
@@ -233,7 +233,7 @@ def propagate_rows(
     A row of `leaves` is a leaf's node, address, span in `sources`, span in `cut_members` (pairs of a node and
     its stride in the table) and first row in `answers`, or -1. `offsets` is scratch.
     """
-    zero, one = np.int64(0), np.int64(1)
+    zero, one = plain(0), plain(1)
     for leaf in range(likelihoods, len(leaves)):
         if leaves[leaf, 4] == leaves[leaf, 5]:
             for cell in range(leaves[leaf, 3] - leaves[leaf, 2]):

@@ -97,7 +97,8 @@ class Node:
         elif isinstance(state, Real) and state == state:  # not NaN
             if self.cuts is not None:
                 return bisect_left(self.cuts, state)
-            for numbers in (self.values or (), self.states):
+            spellings: tuple[Sequence[float | str], ...] = (self.values or (), self.states)
+            for numbers in spellings:
                 for position, number in enumerate(numbers):
                     with suppress(ValueError, OverflowError):
                         if math.isclose(float(number), state, rel_tol=1e-12):
