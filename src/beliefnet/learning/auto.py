@@ -24,6 +24,7 @@ _TRIAL_ROWS, _TRIAL_CELLS = 50_000, 10_000_000  # a larger table is sampled to c
 _SEARCH_ROWS = 200_000
 _MAX_RUNGS = 10
 _WIDE, _HOPELESS = 200, 0.75
+_DECAY = 6  # a round of new arcs adds about this many times less than the one before
 _WORTHWHILE = 0.003  # the share of the Information Gain that a richer network must add
 
 
@@ -49,7 +50,7 @@ def choose(task: Task, hidden: bool) -> tuple[Model, dict[str, float] | None]:
         if not needs_em or len(judge.folds) > 1:  # it is cheap to choose the arcs again, from more rows
             *_, model = model, *islice(best.ladder(_sampled(task, _SEARCH_ROWS)), best.rung + 1)
         smoothing = LIGHT if best is tree and task.smoothing is None else task.smoothing
-        model = maximise(cases, model, estimator(cases, smoothing), 3 if cases.rows <= trial_rows else 1)
+        model = maximise(cases, model, estimator(cases, smoothing), 2 if cases.rows <= trial_rows else 1)
     held_out = float(judge.weights.sum())
     return model, {"rows": held_out, "information_gain": best.gain, "tree_information_gain": tree.gain}
 
@@ -58,7 +59,7 @@ def _contest(judge: "_Judge", hidden: bool) -> tuple[_Trial, _Trial]:
     """The tree, and the simplest entrant that no other clearly beats."""
     task = judge.folds[0]
     cards = task.cases.cards
-    tree = judge.climb(_plain_tree, 0)
+    tree = judge.climb(_plain_tree, 1)
     factors = judge.climb(with_factors, 2) if hidden and (cards > 1).sum() > 2 else []
     # On a wide table each search is slow, so they stop once they are far behind.
     direct = judge.climb(with_direct_arcs, _MAX_RUNGS, factors if len(cards) > _WIDE else [])
@@ -94,13 +95,15 @@ class _Judge:
         )
 
     def climb(self, ladder: Ladder, sure: int, rivals: Sequence[_Trial] = ()) -> list[_Trial]:
-        """The rungs that each beat those below. Past the first `sure`, it stops at one that does not."""
+        """The rungs that each beat those below. Past the first `sure`, it stops when they add little."""
         tops: list[_Trial] = []
         for rung, models in enumerate(islice(zip(*map(ladder, self.folds), strict=False), _MAX_RUNGS)):
             trial = self.trial(ladder, rung, list(models))
             margin = _WORTHWHILE * abs(trial.gain)
             if not tops or self.lead(trial, tops[-1]) > margin:
                 tops.append(trial)
+                if rung >= sure and trial.gain - tops[-2].gain < _DECAY * margin:
+                    break
             elif rung >= sure or (rung > 1 and self.lead(tops[-1], trial) > margin):
                 break
             if rivals and trial.gain < _HOPELESS * rivals[-1].gain:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from graphlib import TopologicalSorter
 from os.path import commonprefix
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from beliefnet.learning.cases import is_ordered
 from beliefnet.learning.parameters import Model
 from beliefnet.model import Column, Node
-from beliefnet.model.arrays import Floats
+from beliefnet.model.arrays import Floats, Ints
 from beliefnet.tables.spelling import listing
 
 _LEVELS = ("lowest", "very low", "low", "fairly low", "middle", "fairly high", "high", "very high", "highest")
@@ -23,9 +24,9 @@ def named_nodes(columns: Sequence[Node], model: Model) -> list[Node]:
     for child, parents in enumerate(model.parents):
         for parent in parents:
             children[parent].append(child)
-    factors = [int(node) for node in model.layout.order[::-1] if node >= len(columns)]
-    orders = [np.arange(table.shape[-1]) for table in tables]
-    for factor in factors:
+    above = {factor: model.parents[factor] for factor in range(len(columns), len(tables))}
+    orders: list[Ints | slice] = [slice(None)] * len(tables)
+    for factor in reversed([*TopologicalSorter(above).static_order()]):
         members = [child for child in children[factor] if child < len(columns)] or children[factor]
         joints = [_joint(model, factor, member)[:, orders[member]] for member in members]
         ranked = sorted(range(len(members)), key=lambda member: -_dependence(joints[member]))
@@ -36,13 +37,13 @@ def named_nodes(columns: Sequence[Node], model: Model) -> list[Node]:
         is_overall = factor == len(columns) and len(below) > len(columns) / 2
         taken = {node.name for node in nodes.values()}
         names = [nodes[members[member]].name for member in ranked]
-        nodes[factor] = _factor(names, is_overall, taken, len(orders[factor]), values)
+        nodes[factor] = _factor(names, is_overall, taken, tables[factor].shape[-1], values)
+    for factor in above:
+        for node in (factor, *children[factor]):
+            axis = (*model.parents[node], node).index(factor)
+            tables[node] = tables[node][(slice(None),) * axis + (orders[factor],)]
     return [
-        replace(
-            nodes[node],
-            parents=tuple(nodes[parent].name for parent in parents),
-            table=tables[node][np.ix_(*(orders[axis] for axis in (*parents, node)))],
-        )
+        replace(nodes[node], parents=tuple(nodes[parent].name for parent in parents), table=tables[node])
         for node, parents in enumerate(model.parents)
     ]
 

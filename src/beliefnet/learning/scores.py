@@ -78,17 +78,18 @@ class Counter:
 
     def shared_bits(self) -> Floats:
         """Mutual information of each pair of nodes, times the weight of the rows that show both."""
-        cases = self.cases
+        cases, any_gaps = self.cases, self.cases.has_gaps.any()
         shared = np.zeros((cases.nodes, cases.nodes))
 
         def fill(nodes: range) -> None:
             for node in nodes:
                 own, counts = self._cross(np.array([node]), node)
                 given = self._entropies(counts, node)
-                alone = np.full(len(given), coding_bits(own))
-                if (gappy := cases.has_gaps[node:]).any():
-                    together = np.add.reduceat(counts[0], cases.starts[node:-1] - cases.starts[node], axis=1)
-                    alone[gappy] = coding_bits(together[:, gappy])
+                if any_gaps:  # only the rows that show the other node count
+                    firsts = cases.starts[node:-1] - cases.starts[node]
+                    alone = coding_bits(np.add.reduceat(counts[0], firsts, axis=1))
+                else:
+                    alone = coding_bits(own)
                 shared[node, node:] = shared[node:, node] = alone * self._unit - given
 
         in_parallel(fill, [range(start, cases.nodes, 8) for start in range(8)])

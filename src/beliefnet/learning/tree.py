@@ -14,10 +14,12 @@ def best_tree(cases: Cases, shared_bits: Floats, penalty: Penalty, constraints: 
     gains = np.empty((nodes, nodes + 1))
     # Directions score alike, so a slight bonus for having no parent puts the best-connected node on top.
     gains[:, nodes] = 1e-6 * (1 + shared_bits.sum(axis=1) / (1 + shared_bits.sum()) * nodes)
-    for child in range(nodes):
-        cost = penalty.bits(cases, 1, free[child] * cases.cards) - penalty.bits(cases, 0, free[child])
-        gains[child, :nodes] = np.where(constraints.allowed[child], shared_bits[child] - cost, -np.inf)
-        if required := constraints.required[child]:
+    for states in np.unique(free):
+        cost = penalty.bits(cases, 1, states * cases.cards) - penalty.bits(cases, 0, states)
+        gains[free == states, :nodes] = shared_bits[free == states] - cost
+    gains[:, :nodes][~constraints.allowed] = -np.inf
+    for child, required in enumerate(constraints.required):
+        if required:
             gains[child] = -np.inf
             gains[child, required[0]] = 0
     chosen = best_branching(gains)
@@ -34,7 +36,8 @@ def best_branching(gains: Floats) -> list[int]:
     """
     nodes = len(gains)
     group_of = np.arange(nodes + 1)
-    incoming = {node: (gains[node], np.broadcast_to(node, nodes + 1)) for node in range(nodes)}
+    own = np.broadcast_to(np.arange(nodes)[:, None], gains.shape)
+    incoming = {node: (gains[node], own[node]) for node in range(nodes)}
     arcs: dict[int, tuple[int, int]] = {}
     merged_into: dict[int, int] = {}
     settled, newest = {nodes}, nodes
@@ -52,8 +55,9 @@ def best_branching(gains: Floats) -> list[int]:
                 cycle, path = path[path.index(group) :], path[: path.index(group)]
                 for member in cycle:
                     rival_offers, rival_entries = incoming.pop(member)
-                    entries = np.where(rival_offers > offers, rival_entries, entries)
-                    offers = np.maximum(offers, rival_offers)
+                    if rival_offers is not offers:
+                        entries = np.where(rival_offers > offers, rival_entries, entries)
+                        offers = np.maximum(offers, rival_offers)
                     group_of[group_of == member] = merged_into[member] = newest
                 offers[group_of == newest] = -np.inf
                 group, incoming[newest] = newest, (offers, entries)

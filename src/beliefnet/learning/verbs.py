@@ -83,7 +83,8 @@ def learn(
         model, learned["held_out"] = choose(replace(task, smoothing=smoothing), hidden)
     else:
         model = _tree(task) if method == "tree" else _tabu(task)
-        model = converge(cases, model, estimator(cases, task.smoothing))
+        if task.smoothing == 0 or cases.has_gaps.any():  # the search smooths, and stops EM early
+            model = converge(cases, model, estimator(cases, task.smoothing))
     learned["options"] = {
         "smoothing": smoothing if method == "auto" else task.smoothing,
         "score": score,
@@ -152,7 +153,7 @@ def _check_start(task: Task, method: str) -> None:
             f"A column of {cards.max():,} states, among {cards.sum():,} in all, is too many to compare with "
             "the others. Lower max_states= or bins=."
         )
-    largest = max(cards[[*parents, node]].prod(dtype=float) for node, parents in enumerate(start))
+    largest = max((cards[[*own, node]].prod(dtype=float) for node, own in enumerate(start) if own), default=0)
     if largest > MAX_TABLE:
         raise TooComplex(
             f"The arcs given need a table of {largest:,.0f} cells, and the limit is {MAX_TABLE:,}."
