@@ -1,5 +1,3 @@
-import os
-import shutil
 from contextlib import ExitStack
 
 import pytest
@@ -7,27 +5,6 @@ from explorer.driver import PATIENCE, Driver
 
 from beliefnet.explorer.core import Core
 from beliefnet.explorer.server import serving
-
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        refuse = pytest.fail if os.environ.get("BELIEFNET_REQUIRE_BROWSER") == "1" else pytest.skip
-        refuse("no chromium on PATH, so the explorer cannot be tested in a browser")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@ import math
 
 import numpy as np
 import pytest
-from explorer.conftest import browser  # noqa: F401
 
 from beliefnet.views import blocks
 

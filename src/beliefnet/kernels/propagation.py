@@ -276,7 +276,11 @@ def propagate_rows(
             for lane in range(lanes):
                 possible = lane < count and log_loss[chosen[lane]] < math.inf
                 memory[st.WEIGHT * lanes + lane] = weights[chosen[lane]] if possible else 0.0
-        status = run_steps(memory, steps, terms, forward, len(steps), lanes, zero, one)
+        end = len(steps)
+        if question == LOG_LOSS and not tables_floored:  # go back only as far as the raised cells
+            while steps[end - 1, st.KIND] != st.UNSCALE or memory[steps[end - 1, st.A]] <= _RESCALED:
+                end -= 1
+        status = run_steps(memory, steps, terms, forward, end, lanes, zero, one)
         total = 0.0
         for leaf in range(len(leaves)):
             address, size = leaves[leaf, 1], leaves[leaf, 3] - leaves[leaf, 2]
