@@ -44,19 +44,19 @@ def tally(cells: Array, weights: Array, counts: Array) -> None:
 
 
 @kernel
-def cross_counts(packed: Packed, family: Array, first: int, own: Array, slots: Array, counts: Array) -> int:
-    """Count the rows in each cell of a family's table, into `own`, and against each state from `first` on.
+def cross_counts(packed: Packed, family: Array, own: Array, slots: Array, counts: Array) -> int:
+    """Count the rows in each cell of a family's table, into `own`, and against each state of each node.
 
     Each combination of the parents' states that occurs takes the next block of `counts`, whose axes are
     (block, child's state, state). `own` and `slots`, one for each combination, start at zero. Returns the
     number of blocks.
     """
-    return _cross_counts(packed, family, first, own, slots, counts, np.empty((2, 2, 65), np.int64))
+    return _cross_counts(packed, family, own, slots, counts, np.empty((2, 2, 65), np.int64))
 
 
 @helper
 def _cross_counts(
-    packed: Packed, family: Array, first: int, own: Array, slots: Array, counts: Array, parts: Array
+    packed: Packed, family: Array, own: Array, slots: Array, counts: Array, parts: Array
 ) -> int:
     bits, shifts, starts = packed
     used, card, child = 0, counts.shape[1], starts[family[-1]]
@@ -78,7 +78,7 @@ def _cross_counts(
                 mask = current[0, part] & states[child + code]
                 if mask:
                     own[line * card + code] += _popcount(mask) << shift
-                    _add_matches(counts[slots[line] - 1, code], states[first:], mask, shift)
+                    _add_matches(counts[slots[line] - 1, code], states, mask, shift)
     return used
 
 
@@ -138,3 +138,39 @@ def entropies_without(own: Array, shape: Array, known: Array, bits: Array) -> No
                     total += count
                     bits[axis] -= _n_log_n(count, known)
                 bits[axis] += _n_log_n(total, known)
+
+
+@kernel
+def shared_entropies(packed: Packed, nodes: Array, known: Array, room: Array, shared: Array) -> None:
+    """For each of `nodes` and each later node, the bits that one saves in coding the other.
+
+    Only the rows that show both count. `room` has a line for each state of the largest node, and one more.
+    """
+    bits, shifts, starts = packed
+    for node in nodes:
+        first, card = starts[node + 1], starts[node + 1] - starts[node]
+        width = starts[-1] - first
+        totals, saved = room[card, :width], shared[node]
+        for code in range(card + 1):
+            for state in range(width):
+                room[code, state] = 0
+        for word in range(len(bits)):
+            states = bits[word, first:]
+            for code in range(card):
+                _add_matches(room[code, :width], states, bits[word, starts[node] + code], shifts[word] & 63)
+        for code in range(card):
+            for state in range(width):
+                totals[state] += room[code, state]
+        for other in range(node + 1, len(saved)):
+            begin, end = np.uint64(starts[other] - first), np.uint64(starts[other + 1] - first)
+            gain, both = 0.0, 0
+            for code in range(card):
+                line = 0
+                for place in range(begin, end):
+                    line += room[code, place]
+                    gain += _n_log_n(room[code, place], known)
+                gain -= _n_log_n(line, known)
+                both += line
+            for place in range(begin, end):
+                gain -= _n_log_n(totals[place], known)
+            saved[other] = gain + _n_log_n(both, known)

@@ -102,7 +102,7 @@ class Cases:
 
     def count(self, family: Sequence[int]) -> Floats:
         """The weight in each cell of a table over `family`, from the rows that have no gap there."""
-        shape = [int(self.cards[member]) for member in family]
+        shape = self.cards.take(family).tolist()
         counts = np.zeros(prod(shape))
         counting.tally(self.cells(family), self.weights, counts)
         return counts.reshape(shape)

@@ -14,6 +14,7 @@ from beliefnet.learning.cases import Cases, Structure, Tables
 from beliefnet.model.arrays import GAP, Floats
 
 LIGHT = 1.0  # the default smoothing, in rows
+_TRACE = 1e-200  # keeps a node with no counts at all from dividing by zero
 _FINAL_TERMS = 5e9
 _MERGED_CELLS = 20_000_000
 
@@ -57,12 +58,10 @@ class Model:
 
 def smoothed(counts: Floats, smoothing: float) -> Floats:
     """Each line of the table gains `smoothing` rows, spread like the node's own frequencies."""
-    own = counts.reshape(-1, counts.shape[-1]).sum(axis=0)
-    own += smoothing / len(own)
-    usual = own / own.sum() if own.any() else np.full(len(own), 1 / len(own))
-    totals = counts.sum(axis=-1, keepdims=True)
-    strength = smoothing or (totals == 0)
-    return np.asarray((counts + strength * usual) / (totals + strength))
+    own = counts.reshape(-1, counts.shape[-1]).sum(axis=0) + (smoothing or _TRACE) / counts.shape[-1]
+    strength = smoothing or ~counts.any(axis=-1, keepdims=True)
+    table = counts + own * (strength / own.sum())
+    return np.asarray(table / table.sum(axis=-1, keepdims=True))
 
 
 def estimator(cases: Cases, smoothing: float | None) -> Estimator:

@@ -12,7 +12,8 @@ from beliefnet.learning import summary
 from beliefnet.learning.cases import Cases
 from beliefnet.learning.options import amount, checked_seed
 from beliefnet.learning.parameters import LIGHT, Model, converge, estimator
-from beliefnet.model import Network
+from beliefnet.model import Network, Node
+from beliefnet.model.arrays import Floats
 from beliefnet.tables import row_weights
 from beliefnet.tables.spelling import counted, listing
 
@@ -47,20 +48,8 @@ def fit(
     hidden = sum(node.hidden for node in net)
     model = Model.counted(cases, parents, estimator(cases, LIGHT))
     if hidden:
-        # The old tables keep a hidden node's meaning. Noise tells its states apart where they do not.
         rng = np.random.default_rng(seed)
-        noise = [rng.dirichlet(np.ones(len(node.states)), node.table.shape[:-1]) for node in net]
-        shares = [
-            0.5
-            if np.ptp(node.table.reshape(-1, len(node.states)), axis=0).max() == 0 and node.parents
-            else 0.01
-            for node in net
-        ]
-        start = [
-            (1 - share) * node.table + share * extra
-            for node, extra, share in zip(net, noise, shares, strict=True)
-        ]
-        model = replace(model, tables=start)
+        model = replace(model, tables=[_starting_table(node, rng) for node in net])
     model = converge(cases, model, estimator(cases, smoothing))
     learned = {
         "method": "fit",
@@ -77,6 +66,13 @@ def fit(
     }
     nodes = [replace(node, table=new) for node, new in zip(net, model.tables, strict=True)]
     return Network(nodes, name=net.name, learned=learned)
+
+
+def _starting_table(node: Node, rng: np.random.Generator) -> Floats:
+    """The old table, which keeps a hidden node's meaning, and noise: EM cannot leave a zero or a tie."""
+    lines = node.table.reshape(-1, len(node.states))
+    share = 0.5 if len(lines) > 1 and (lines == lines[0]).all() else 0.01
+    return (1 - share) * node.table + share * rng.dirichlet(np.ones(len(node.states)), node.table.shape[:-1])
 
 
 def _check_columns(net: Network, encoded: tables.Encoded) -> list[str]:

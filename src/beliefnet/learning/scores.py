@@ -53,48 +53,35 @@ class Counter:
         counting.pack_bits(codes, cases.starts, self._packed[0])
         self._known = _n_log_n(np.arange(min(int(steps.sum()) + 1, _KNOWN_COUNTS)))
 
-    def _cross(self, family: Ints, first: int) -> tuple[Ints, Ints]:
-        """The family's flat table of counts, and its counts against each state from node `first` on."""
-        starts, (*shape, card) = self.cases.starts, self.cases.cards[family].tolist()
-        own, slots = np.zeros(prod(shape) * card, np.int64), np.zeros(prod(shape), np.int64)
-        counts = np.empty((min(len(slots), self.cases.rows), card, starts[-1] - starts[first]), np.int64)
-        return own, counts[: counting.cross_counts(self._packed, family, starts[first], own, slots, counts)]
-
-    def _entropies(self, counts: Ints, first: int) -> Floats:
-        bits = np.zeros(counts.shape[2])
-        counting.conditional_entropies(counts, self._known, np.empty(len(bits), np.int64), bits)
-        return np.add.reduceat(bits, self.cases.starts[first:-1] - self.cases.starts[first]) * self._unit
-
     def entropies(self, child: int, parents: tuple[int, ...], extend: bool) -> tuple[list[float], Floats]:
         """The bits that code `child` in all rows, which must have no gaps.
 
         First without each of `parents` in turn and with them all; then, if `extend`, with each node added.
         """
-        family, first = np.array((*parents, child)), 0 if extend else self.cases.nodes
-        own, counts = self._cross(family, first)
-        without = np.zeros(len(family))
-        counting.entropies_without(own, self.cases.cards[family], self._known, without)
-        return (without * self._unit).tolist(), self._entropies(counts, first)
+        cases, family = self.cases, np.array((*parents, child))
+        shape, states = cases.cards[family], int(cases.starts[-1]) if extend else 0
+        lines, card = prod(shape[:-1].tolist()), int(shape[-1])
+        own, slots = np.zeros(lines * card, np.int64), np.zeros(lines, np.int64)
+        counts = np.empty((min(lines, cases.rows), card, states), np.int64)
+        used = counting.cross_counts(self._packed, family, own, slots, counts)
+        without, by_state = np.zeros(len(family)), np.zeros(states)
+        counting.entropies_without(own, shape, self._known, without)
+        counting.conditional_entropies(counts[:used], self._known, np.empty(states, np.int64), by_state)
+        extended = np.add.reduceat(by_state, cases.starts[:-1]) if extend else by_state
+        return (without * self._unit).tolist(), extended * self._unit
 
     def shared_bits(self) -> Floats:
         """Mutual information of each pair of nodes, times the weight of the rows that show both."""
-        cases, any_gaps = self.cases, self.cases.has_gaps.any()
+        cases = self.cases
         shared = np.zeros((cases.nodes, cases.nodes))
 
-        def fill(nodes: range) -> None:
-            for node in nodes:
-                own, counts = self._cross(np.array([node]), node)
-                given = self._entropies(counts, node)
-                if any_gaps:  # only the rows that show the other node count
-                    firsts = cases.starts[node:-1] - cases.starts[node]
-                    alone = coding_bits(np.add.reduceat(counts[0], firsts, axis=1))
-                else:
-                    alone = coding_bits(own)
-                shared[node, node:] = shared[node:, node] = alone * self._unit - given
+        def fill(nodes: Ints) -> None:
+            room = np.empty((cases.cards.max() + 1, cases.starts[-1]), np.int64)
+            counting.shared_entropies(self._packed, nodes, self._known, room, shared)
 
-        in_parallel(fill, [range(start, cases.nodes, 8) for start in range(8)])
-        np.fill_diagonal(shared, 0)
-        return shared
+        in_parallel(fill, [np.arange(start, cases.nodes, 8) for start in range(8)])
+        shared *= self._unit
+        return shared + shared.T
 
 
 def _n_log_n(counts: Any) -> Any:

@@ -25,15 +25,17 @@ def on_structure(method: str, score: str, cases: Cases, model: Model) -> list[st
     columns = cases.nodes
     factors = len(model.parents) - columns
     arcs = sum(parent < columns for parents in model.parents for parent in parents)
-    found = f"{counted(arcs, 'arc')} between {counted(columns, 'column')}"
+    found = counted(arcs, "arc")
     if factors:
-        found = f"{counted(factors, 'hidden factor')} and {found}"
+        found = f"{counted(factors, 'hidden factor')} and {counted(arcs, 'direct arc')}"
     way = {
-        "tree": f"the best tree under {score.upper()}",
+        "tree": f"as the best tree under {score.upper()}",
         "tabu": f"by tabu search under {score.upper()}",
-        "auto": "the simplest network that nothing tried clearly beat",
+        "auto": "by the automatic method",
     }[method]
-    sentences = [f"Learned {found} from {counted(cases.rows, 'row')}: {way}."]
+    sentences = [
+        f"Learned {found} from {counted(columns, 'column')} and {counted(cases.rows, 'row')}, {way}."
+    ]
     if not factors and not arcs and columns > 1:
         sentences.append("No dependence between the columns is strong enough to tell from chance.")
     return sentences

@@ -22,11 +22,27 @@ def best_tree(cases: Cases, shared_bits: Floats, penalty: Penalty, constraints: 
         if required:
             gains[child] = -np.inf
             gains[child, required[0]] = 0
-    chosen = best_branching(gains)
+    is_undirected = not any(constraints.required) and np.array_equal(
+        constraints.allowed, constraints.allowed.T
+    )
+    chosen = _best_forest(gains) if is_undirected else best_branching(gains)
     return [
         constraints.required[child] or (() if parent == nodes else (parent,))
         for child, parent in enumerate(chosen)
     ]
+
+
+def _best_forest(gains: Floats) -> list[int]:
+    """Prim's algorithm: what `best_branching` gives when both directions gain alike, but sooner."""
+    nodes = len(gains)
+    offers, parents, waiting = gains[:, nodes].copy(), np.full(nodes, nodes), np.ones(nodes, np.bool_)
+    for _ in range(nodes):
+        node = offers.argmax()
+        offers[node], waiting[node] = -np.inf, False
+        better = (gains[node, :nodes] > offers) & waiting
+        np.copyto(offers, gains[node, :nodes], where=better)
+        parents[better] = node
+    return list(parents.tolist())
 
 
 def best_branching(gains: Floats) -> list[int]:
