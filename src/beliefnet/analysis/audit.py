@@ -19,12 +19,11 @@ from beliefnet.analysis.batches import (
     Problems,
     Result,
     beside,
-    check_flag,
-    check_network,
     is_dask,
     over_batches,
     stacked,
 )
+from beliefnet.analysis.options import require_flag, require_network, require_whole
 from beliefnet.analysis.screening import Screening, tables_from_others
 from beliefnet.analysis.suspects import WITNESSES
 from beliefnet.display import Displayable
@@ -95,15 +94,14 @@ def review(
     scheduler: str | None,
     **options: Unpack[ReadOptions],
 ) -> Review:
-    check_network(net)
+    require_network(net)
     if not isinstance(error_rate, Real) or not 1e-9 <= error_rate <= 0.5:
         raise BeliefnetError(
             f"The error rate must be a share from 1e-9 to 0.5, such as 0.01, not {error_rate!r}."
         )
-    if not is_count(top, 1):
-        raise BeliefnetError(f"top must be a whole number from 1, not {top!r}.")
+    require_whole("top", top, 1)
     if refit is not None:
-        check_flag("refit", refit)
+        require_flag("refit", refit)
     elif (refit := _is_learned_from(net, table, options)) and not is_dask(table):
         table = tables.read(table, **options)  # it fitted in memory for learning, so parse it just once
 
@@ -220,13 +218,21 @@ def _described(batch: Batch, found: pl.DataFrame) -> pl.DataFrame:
 
 def _cell_values(batch: Batch, nodes: Ints, rows: Ints, digits: int) -> pl.Series:
     """The cells as text, with fractions to so many significant `digits`. Node -1 gives null."""
-    texts, places, taken = [pl.Series(dtype=pl.String)], np.full(len(rows), -1), 0
+    texts, numbers = np.full(len(rows), None, object), np.full(len(rows), np.nan)
+    columns = {column.name: column for column in batch.encoded.table.fields}
     for node in np.unique(nodes[nodes >= 0]):
         own = np.flatnonzero(nodes == node)
-        values = batch.encoded.frame[batch.net.names[node]][rows[own]]
-        if values.dtype.is_float():
-            values = values.zip_with(values.abs() >= 10**digits, values.round_sig_figs(digits))
-            values = values.cast(pl.String).str.strip_suffix(".0")
-        texts.append(values.cast(pl.String))
-        places[own], taken = taken + np.arange(len(own)), taken + len(own)
-    return cells.texts_at(pl.concat(texts).to_list(), places)
+        column = columns[batch.net.names[node]]
+        if column.kind == "number" and column.numbers().dtype == np.float64:
+            numbers[own] = column.numbers()[rows[own]]  # spelled all at once: a wide table has many columns
+        else:
+            texts[own] = _spelled(column.take(rows[own]).to_series(), digits).to_list()
+    spelled = _spelled(pl.Series(numbers, nan_to_null=True), digits)
+    return spelled.fill_null(pl.Series(texts.tolist(), dtype=pl.String))
+
+
+def _spelled(values: pl.Series, digits: int) -> pl.Series:
+    if not values.dtype.is_float():
+        return values.cast(pl.String)
+    rounded = values.zip_with(values.abs() >= 10**digits, values.round_sig_figs(digits))
+    return rounded.cast(pl.String).str.strip_suffix(".0")

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,7 +12,6 @@ import polars as pl
 
 from beliefnet import progress, tables
 from beliefnet.analysis import cells, cluster
-from beliefnet.errors import BeliefnetError
 from beliefnet.model import Network
 from beliefnet.model.arrays import Codes, Floats, Ints
 from beliefnet.tables import Encoded, ReadOptions, Table
@@ -50,17 +48,6 @@ def _numbered(batches: Iterator[Table], stage: str) -> Iterator[tuple[Table, int
 
 def is_dask(table: object) -> bool:
     return "dask.dataframe" in sys.modules and isinstance(table, sys.modules["dask.dataframe"].DataFrame)
-
-
-def check_network(net: object) -> None:
-    if not isinstance(net, Network):
-        advice = " Open a file with load() first." if isinstance(net, str | Path) else ""
-        raise BeliefnetError(f"The first argument must be a Network, not {type(net).__name__}.{advice}")
-
-
-def check_flag(option: str, given: object) -> None:
-    if not isinstance(given, bool):
-        raise BeliefnetError(f"The option {option} must be True or False, not {given!r}.")
 
 
 @dataclass(frozen=True)
@@ -120,7 +107,7 @@ class Batch:
         return Problems(
             len(self.table),
             int(np.isinf(log_loss).sum()),
-            len(np.unique(self.encoded.unseen["row"].to_numpy())),
+            self.encoded.unseen["row"].n_unique(),
             self.encoded.missing_columns,
             self.located(flagged.head(EXAMPLES)),
         )

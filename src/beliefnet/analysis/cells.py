@@ -13,7 +13,7 @@ from beliefnet.inference.layout import Layout
 from beliefnet.inference.rows import Rows
 from beliefnet.kernels import jit
 from beliefnet.kernels.cells import add_by_state, keep_lowest
-from beliefnet.kernels.complete import add_losses, find_chances
+from beliefnet.kernels.complete import add_losses, find_expectations
 from beliefnet.kernels.types import Array
 from beliefnet.model import Network
 from beliefnet.model.arrays import GAP, Codes, Flags, Floats, Ints
@@ -34,12 +34,13 @@ def log_losses(net: Network, codes: Codes) -> Floats:
 
 def measures(net: Network, codes: Codes) -> tuple[Floats, Floats, Floats]:
     """Each row's log-loss, straw log-loss and Information Gain, which is NaN if both losses are infinite."""
-    prior_bits = engine_for(net).prior().logs / -np.log(2)
+    engine = engine_for(net)
+    prior_bits = engine.prior().logs / -np.log(2)
     if codes[:, :_PEEK].min(axis=0).max() < 0:  # no complete row in sight, as ever with a hidden node
         log_loss, straw = log_losses(net, codes), _totals(net, codes, prior_bits)
     else:
         log_loss, straw, count = np.zeros(codes.shape[1]), np.zeros(codes.shape[1]), codes.shape[1]
-        total = partial(add_losses, codes, *_families(net), prior_bits)
+        total = partial(add_losses, codes, *_families(engine.layout, engine.tables), prior_bits)
         size = max(_CELLS_PER_CALL // len(codes), _LANES)
         jit.in_parallel(
             lambda first: total(first, min(first + size, count), np.empty(_LANES, np.int32), log_loss, straw),
@@ -52,12 +53,10 @@ def measures(net: Network, codes: Codes) -> tuple[Floats, Floats, Floats]:
         return log_loss, straw, straw - log_loss
 
 
-def _families(net: Network) -> tuple[Array, Array, Array, Array, Array]:
+def _families(layout: Layout, tables: Floats) -> tuple[Array, Array, Array, Array, Array]:
     """The network as the kernels for complete rows take it."""
-    engine = engine_for(net)
-    layout = engine.layout
     with np.errstate(divide="ignore"):
-        bits = -np.log2(engine.tables)
+        bits = -np.log2(tables)
     members = np.column_stack((layout.families, layout.strides))
     return members, layout.family_starts, layout.table_starts, layout.starts, bits
 
@@ -82,21 +81,22 @@ def chunks(layout: Layout, rows: Ints) -> Iterator[Ints]:
     return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
-def _chances(net: Network, codes: Codes) -> Floats:
-    """In possible rows, each cell's probability given the rest of its row. A gap gets NaN."""
-    engine = engine_for(net)
-    if codes.min() >= 0:
-        chances, count = np.empty(codes.shape), codes.shape[1]
-        find, size = partial(find_chances, codes, *_families(net)), count // jit.THREADS + 1
-        jit.in_parallel(
-            lambda first: find(first, min(first + size, count), np.empty(len(engine.neutral)), chances),
-            range(0, count, size),
-        )
-        return chances
-    _, expected = Rows(engine.layout, codes).given_rest(engine.tables)
-    return np.where(
-        codes < 0, np.nan, np.take_along_axis(expected, engine.layout.starts[:-1, None] + codes, 0)
-    )
+def expectations(layout: Layout, tables: Floats, codes: Codes) -> Floats:
+    """In possible rows, each node's distribution given the rest of the row: a line for each state."""
+    is_complete = codes.min(axis=0) >= 0
+    if not is_complete.any():
+        return Rows(layout, codes).given_rest(tables)[1]
+    whole = codes.compress(is_complete, axis=1)
+    count = whole.shape[1]
+    by_row, size = np.empty((count, layout.starts[-1])), count // jit.THREADS + 1
+    find = partial(find_expectations, whole, *_families(layout, tables))
+    jit.in_parallel(lambda first: find(first, min(first + size, count), by_row), range(0, count, size))
+    if is_complete.all():
+        return by_row.T
+    expected = np.empty((layout.starts[-1], len(is_complete)))
+    expected[:, is_complete] = by_row.T
+    expected[:, ~is_complete] = expectations(layout, tables, codes.compress(~is_complete, axis=1))
+    return expected
 
 
 def lowest(values: Floats, below: float) -> tuple[Ints, Array]:
@@ -116,8 +116,10 @@ def least_expected(net: Network, codes: Codes, rows: Ints, against_prior: bool) 
     layout, base = engine.layout, engine.prior().marginals if against_prior else engine.neutral
     for chunk in chunks(layout, rows):
         part = codes.take(chunk, axis=1)
-        with np.errstate(invalid="ignore"):
-            named.append(lowest(_chances(net, part) / base[layout.starts[:-1, None] + part], below=1)[0])
+        states = layout.starts[:-1, None] + part
+        chances = np.take_along_axis(expectations(layout, engine.tables, part), states, axis=0)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            named.append(lowest(np.where(part < 0, np.nan, chances / base[states]), below=1)[0])
     nodes = np.hstack(named)
     states = np.where(nodes < 0, -1, layout.starts[nodes] + codes[nodes, rows])
     texts = cell_texts(net)
@@ -173,5 +175,5 @@ def texts_at(texts: Sequence[str | None], places: Ints) -> pl.Series:
 
 def spread_out(texts: Sequence[str | None], rows: Ints, length: int) -> pl.Series:
     """A column with these texts at these rows, and null elsewhere."""
-    column = pl.Series(dtype=pl.String).clear(length)
+    column = pl.Series([None], dtype=pl.String).new_from_index(0, length)
     return column.scatter(rows, pl.Series(texts, dtype=pl.String)) if len(rows) else column

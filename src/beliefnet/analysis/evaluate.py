@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 
 from beliefnet import progress, tables
-from beliefnet.analysis.batches import Batch, check_flag, check_network, is_dask, over_batches
+from beliefnet.analysis.batches import Batch, is_dask, over_batches
+from beliefnet.analysis.options import require_flag, require_network, require_whole
 from beliefnet.analysis.performance import Performance, Tally
 from beliefnet.display import Displayable
 from beliefnet.errors import BeliefnetError
@@ -17,7 +18,6 @@ from beliefnet.learning import fit, learn
 from beliefnet.learning.options import checked_seed
 from beliefnet.model import Network, Node
 from beliefnet.tables import ReadOptions, Table
-from beliefnet.tables.options import is_count
 
 
 class Evaluation(Performance, Displayable):
@@ -92,15 +92,16 @@ def evaluate(
     `what_if=False` leaves out what-if gain, which takes some thousands of queries.
     """
     networks, seed = _named(net), checked_seed(seed)
-    check_flag("what_if", what_if)
+    require_flag("what_if", what_if)
     if folds is not None:
         if test is not None or is_dask(table):
             raise BeliefnetError(
                 "Cross-validation takes one table that fits in memory: no test table or Dask frame."
             )
+        require_whole("folds", folds, 2)
         table = tables.read(table, **options)
-        if not is_count(folds, 2) or folds > len(table):
-            raise BeliefnetError(f"folds must be a whole number from 2 to the number of rows, not {folds!r}.")
+        if folds > len(table):
+            raise BeliefnetError(f"folds must be at most the number of rows, {len(table):,}, not {folds}.")
 
     def tallies(source: Any) -> list[Tally]:
         parts = over_batches(
@@ -127,7 +128,7 @@ def _named(given: Any) -> dict[str, Network]:
         listed = given if isinstance(given, list | tuple) else [given]
         networks = {f"network {place}": net for place, net in enumerate(listed, 1)}
     for net in networks.values() or [given]:
-        check_network(net)
+        require_network(net)
     return networks
 
 

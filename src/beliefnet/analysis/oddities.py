@@ -33,17 +33,18 @@ def oddities(net: Network, encoded: Encoded) -> pl.DataFrame:
     """
     engine, found, far = engine_for(net), [pl.DataFrame(schema=_SCHEMA)], []
     unseen = encoded.unseen.partition_by("column", as_dict=True)
+    columns = {column.name: column for column in encoded.table.fields}
     for position, node in enumerate(net):
         if node.hidden or node.name in encoded.missing_columns:
             continue
-        prior, column = engine.prior().marginals[engine.layout.spans[position]], encoded.frame[node.name]
-        if column.dtype.is_numeric() and node.column and node.column.usual_range and node.values:
-            oddness = _remoteness(node, prior, *node.column.usual_range, column.to_numpy().astype(float))
+        prior, column = engine.prior().marginals[engine.layout.spans[position]], columns[node.name]
+        if column.kind == "number" and node.column and node.column.usual_range and node.values:
+            oddness = _remoteness(node, prior, *node.column.usual_range, column.numbers().astype(float))
             rows = np.flatnonzero((oddness > 1) & (encoded.codes[position] >= 0))
             far.append((rows, np.full(len(rows), position), oddness[rows]))
         spellings = _Spellings(node, prior)
         if twins := list(spellings.near_duplicates()):
-            known = pl.DataFrame({"value": column.cast(pl.String)}).with_row_index("row")
+            known = pl.DataFrame({"value": column.to_series().cast(pl.String)}).with_row_index("row")
             found.append(_with_verdicts(known, position, twins, "near-duplicate label"))
         if (strangers := unseen.get((node.name,))) is not None:
             verdicts = [spellings.unseen(label) for label in strangers["value"].unique()]
@@ -129,7 +130,7 @@ class _Spellings:
 
     def near_duplicates(self) -> Iterator[_Verdict]:
         """The rare labels that the node knows, and that nearly spell a common one."""
-        for label, share in self._shares.items():
+        for label, share in self._shares.items() if self._states else ():
             state = self._meant(label)
             if state is not None and self._prior[state] > _SLIP_RATIO * share > 0:
                 yield label, state, float(self._prior[state] / share / _SLIP_RATIO) ** 2

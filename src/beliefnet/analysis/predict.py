@@ -10,7 +10,8 @@ import numpy as np
 import polars as pl
 
 from beliefnet.analysis import cells
-from beliefnet.analysis.batches import Batch, beside, check_flag, check_network
+from beliefnet.analysis.batches import Batch, beside
+from beliefnet.analysis.options import require_flag, require_network
 from beliefnet.analysis.rowwise import Answers, RowVerb, Totals, problem_column
 from beliefnet.errors import BeliefnetError
 from beliefnet.files import PathLike
@@ -21,6 +22,7 @@ from beliefnet.model.arrays import GAP, Floats, Ints
 from beliefnet.tables import ReadOptions
 
 _NO_GUESSES = np.array([GAP]), np.array([np.nan])
+_TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
 
 def predict(
@@ -44,8 +46,8 @@ def predict(
 
 
 def predicting(net: Network, columns: str | Iterable[str] | None, fill: bool) -> RowVerb:
-    check_network(net)
-    check_flag("fill", fill)
+    require_network(net)
+    require_flag("fill", fill)
     listed = columns if isinstance(columns, Iterable) and not isinstance(columns, str) else [columns]
     targets = [] if columns is None else list(dict.fromkeys(map(net.index, listed)))  # type: ignore[arg-type]
     if fill and targets:
@@ -115,7 +117,7 @@ def _filled(batch: Batch) -> Answers:
             states[at, chunk] = _most_probable(shown)
             if values := net.nodes[targets[at]].values:
                 means[at, chunk] = np.array(values) @ shown
-    columns, totals = encoded.frame.to_dict(), {}
+    columns, totals = {column.name: column.as_given() for column in encoded.table.fields}, {}
     guesses = dict(zip(targets, zip(states, means, strict=True), strict=True))
     for at, node in enumerate(net):
         if not node.hidden:
@@ -128,14 +130,21 @@ def _filled(batch: Batch) -> Answers:
 
 
 def _completed(node: Node, given: pl.Series, states: Ints, means: Floats) -> pl.Series:
-    """The column with guesses in its gaps. Its type never depends on the batch, and integers stay so."""
+    """The column with guesses in its gaps. Its type never depends on the batch, and counts stay whole."""
     numbers = _numbers(node)
+    truths = [_TRUTHS.get(state.lower()) for state in node.states]
+    if given.dtype == pl.Boolean and None not in truths:
+        return given.fill_null(pl.Series([None, *truths], dtype=pl.Boolean)[states + 1])
+    if isinstance(given.dtype, pl.Duration) and numbers is not None:
+        seconds = _completed(node, given.dt.total_microseconds() / 1e6, states, means)
+        return given.fill_null((seconds * 1e6).cast(pl.Duration("us")).cast(given.dtype))
     if numbers is None or not (given.dtype.is_numeric() or (given.dtype == pl.Null and node.column)):
         return given.cast(pl.String).fill_null(cells.texts_at(node.states, states))
     guesses = pl.Series(
         means if node.cuts is not None else np.append(numbers, np.nan)[states], nan_to_null=True
     )
-    if given.dtype.is_integer() and (node.cuts is not None or not (numbers % 1).any()):
+    counts = not (np.array(node.cuts or numbers) % 1).any()
+    if counts and (given.dtype.is_integer() or (given.dtype == pl.Null and node.cuts is None)):
         return given.fill_null(guesses.round().cast(pl.Int64))
     return given.cast(pl.Float64).fill_null(guesses)
 

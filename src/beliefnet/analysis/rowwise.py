@@ -19,6 +19,7 @@ from beliefnet.errors import BeliefnetError
 from beliefnet.files import PathLike
 from beliefnet.model import Network
 from beliefnet.tables import ReadOptions, Table
+from beliefnet.tables.frames import is_pandas
 
 Totals = Mapping[Any, float]
 
@@ -44,6 +45,7 @@ class RowSummary(Displayable):
     frame: pl.DataFrame
     problems: Problems
     figures: dict[str, Any]
+    answer_names: list[str]
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class RowVerb:
         if output is not None:
             return summary
         summary.problems.warn()
-        return tables.like(table, summary.frame)
+        return _like(table, summary.frame, self._passed(table, summary.frame, summary.answer_names))
 
     def summarise(
         self, table: Any, output: PathLike | None, scheduler: str | None, **options: Unpack[ReadOptions]
@@ -85,17 +87,24 @@ class RowVerb:
                 problems = answers.problems if problems is None else problems + answers.problems
                 totals.update(answers.totals)
         assert problems is not None  # the reader refuses a table without rows
-        return RowSummary(self.title, pl.concat(frames), problems, self.figures(totals))
+        return RowSummary(self.title, pl.concat(frames), problems, self.figures(totals), answers.own.columns)
+
+    def _passed(self, table: Any, frame: pl.DataFrame, answer_names: list[str]) -> list[str]:
+        """The columns of `frame` that just come along, and so are taken from a source frame unread."""
+        given = Counter(table.columns if is_pandas(table) or isinstance(table, pl.DataFrame) else ())
+        return [
+            name
+            for name in frame.columns
+            if given[name] == 1 and name not in self.net and name not in answer_names
+        ]
 
     def _lazily(self, table: Any, options: ReadOptions) -> Any:
-        """The first rows settle the columns and their types. Those that are no nodes pass through unread."""
+        """The first rows settle the columns and their types."""
         first = cluster.first_rows(table)
         answers = self(tables.read(first, **options), 0)
         answers.problems.warn(depth=5)
         schema = answers.frame.schema
-        passed = [
-            name for name in schema if name in first and name not in self.net and name not in answers.own
-        ]
+        passed = self._passed(first, answers.frame, answers.own.columns)
         types = {
             name: "Int64" if kind.is_integer() else "string"
             for name, kind in schema.items()
@@ -113,8 +122,16 @@ class RowVerb:
 def _as_partition(
     names: list[str], passed: list[str], types: dict[str, str], part: Any, frame: pl.DataFrame
 ) -> Any:
-    made = tables.like(part, frame.drop(passed, strict=False)).astype(types)
-    return made.assign(**{name: part[name].array for name in passed})[names]
+    return _like(part, frame, passed).astype(types)[names]
+
+
+def _like(table: Any, frame: pl.DataFrame, passed: list[str]) -> Any:
+    if not is_pandas(table):
+        return frame.with_columns(table[name] for name in passed) if passed else frame
+    made = tables.like(table, frame.drop(passed, strict=False))
+    for name in passed:
+        made[name] = table[name].array
+    return made[list(dict.fromkeys([*frame.columns, *passed]))]
 
 
 def problem_column(flagged: pl.DataFrame, rows: int) -> pl.Series:

@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from beliefnet.analysis import cells
-from beliefnet.analysis.batches import Batch, check_flag, check_network
+from beliefnet.analysis.batches import Batch
 from beliefnet.analysis.measures import NOISE
+from beliefnet.analysis.options import require_flag, require_network
 from beliefnet.analysis.rowwise import Answers, RowVerb, Totals, problem_column
 from beliefnet.files import PathLike
 from beliefnet.model import Network
@@ -34,8 +35,8 @@ def score(
 
 
 def scoring(net: Network, name_cells: bool = True) -> RowVerb:
-    check_network(net)
-    check_flag("name_cells", name_cells)
+    require_network(net)
+    require_flag("name_cells", name_cells)
     return RowVerb("Scores", net, partial(_scored, name_cells), _means)
 
 

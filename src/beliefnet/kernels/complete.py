@@ -47,7 +47,7 @@ def add_losses(
 
 
 @kernel
-def find_chances(
+def find_expectations(
     codes: Array,
     members: Array,
     family_starts: Array,
@@ -56,11 +56,11 @@ def find_chances(
     bits: Array,
     first: int,
     last: int,
-    costs: Array,
-    chances: Array,
+    expected: Array,
 ) -> None:
-    """Each cell's probability given the rest of its row, which must be possible. `costs` is scratch."""
+    """Give each row, which must be possible, a line of every node's distribution given the rest of it."""
     for row in range(first, last):
+        costs = expected[row]
         for state in range(len(costs)):
             costs[state] = 0
         for node in range(len(codes)):
@@ -76,7 +76,11 @@ def find_chances(
                 for state in range(len(own)):
                     own[state] += line[np.uint64(state * stride)]
         for node in range(len(codes)):
-            total, actual = 0.0, costs[starts[node] + codes[node, row]]
-            for state in range(starts[node], starts[node + 1]):
-                total += np.exp2(actual - costs[state])
-            chances[node, row] = 1 / total
+            own, total, least = costs[starts[node] : starts[node + 1]], 0.0, np.inf
+            for state in range(len(own)):
+                least = min(least, own[state])
+            for state in range(len(own)):
+                own[state] = np.exp2(least - own[state])
+                total += own[state]
+            for state in range(len(own)):
+                own[state] /= total

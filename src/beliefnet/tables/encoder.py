@@ -48,7 +48,7 @@ class Encoded:
     @cached_property
     def labels(self) -> pl.DataFrame:
         """The columns that are no nodes and may tell rows apart: dates, identifiers and text."""
-        return pl.DataFrame([column.to_series() for column in self._labels])
+        return pl.DataFrame([column.as_given() for column in self._labels])
 
 
 def encode(net: Network, table: object, **options: Unpack[ReadOptions]) -> Encoded:
@@ -124,6 +124,9 @@ def _fill(node: Node, column: Field, codes: Codes) -> pl.DataFrame | None:
     else:
         column = column if column.series is None else column.as_text()
         lookup = _lookup(node, column)
+        if lookup[:-1].tolist() == list(range(len(lookup) - 1)):  # the words are the states, in order
+            codes[:] = column.word_codes
+            return None
         lookup.take(column.word_codes, out=codes, mode="wrap")
     if lookup.min() > _UNSEEN or not len(rows := np.flatnonzero(codes == _UNSEEN)):
         return None

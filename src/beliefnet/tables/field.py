@@ -25,7 +25,7 @@ class Field:
 
     A field of numbers keeps its few words, such as `NA`, because a node may have a state of that name.
     `declared` is set for categories that the source itself declares. `markers` are the words that mean a gap
-    here besides the usual ones.
+    here besides the usual ones. `given` keeps truth values, durations and decimals in the source's type.
     """
 
     name: str
@@ -37,6 +37,7 @@ class Field:
     markers: tuple[str, ...] = ()
     whole: bool | None = None  # for numbers parsed from text: whether all in the file are integers
     known_counts: Array | None = None
+    given: pl.Series | None = None
 
     def __len__(self) -> int:
         return len(self.series if self.series is not None else self.word_codes)
@@ -99,10 +100,13 @@ class Field:
 
     def take(self, rows: Any) -> "Field":
         """The rows in a slice or at an array of positions."""
-        series = None if self.series is None else self.series[rows]
-        return replace(
-            self, series=series, codes=None if self.codes is None else self.codes[rows], known_counts=None
-        )
+        cells: dict[str, Any] = {"series": self.series, "codes": self.codes, "given": self.given}
+        taken = {name: own[rows] for name, own in cells.items() if own is not None}
+        return replace(self, known_counts=None, **taken)
+
+    def as_given(self) -> pl.Series:
+        """The cells to hand back beside an answer."""
+        return self.to_series() if self.given is None else self.given.alias(self.name)
 
     def to_series(self) -> pl.Series:
         """The cleaned cells, with null for every gap."""

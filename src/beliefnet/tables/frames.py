@@ -30,6 +30,10 @@ def like(source: object, frame: pl.DataFrame, rows: Array | None = None) -> Any:
         if isinstance(column.dtype, pl.Enum):
             categories = column.dtype.categories.to_list()
             return pandas.Categorical.from_codes(physical(column), categories, ordered=True)
+        if column.has_nulls() and (column.dtype.is_integer() or column.dtype == pl.Boolean):
+            masked = pandas.array(column.fill_null(strategy="zero").to_numpy())  # floats would lose digits
+            masked[column.is_null().to_numpy()] = pandas.NA
+            return masked
         return column.to_list() if column.dtype.is_nested() else column.to_numpy()
 
     columns = {column.name: convert(column) for column in frame}
@@ -74,7 +78,7 @@ def gather(
 
 
 def _typed_fields(columns: dict[str, pl.Series | _Listed], literal: Sequence[str]) -> dict[str, Field]:
-    fields, listed, categorical = {}, {}, {}
+    fields, listed, categorical, given = {}, {}, {}, {}
     for name, column in columns.items():
         if isinstance(column, _Listed):
             listed[name] = column
@@ -82,10 +86,11 @@ def _typed_fields(columns: dict[str, pl.Series | _Listed], literal: Sequence[str
             categorical[name] = column, dtype
         elif isinstance(dtype, pl.Boolean):
             listed[name] = _Listed(["False", "True"], physical(column.cast(pl.Int8)), "categories")
+            given[name] = column
         elif isinstance(dtype, pl.Duration):
-            fields[name] = Field(name, "number", column.dt.total_microseconds() / 1e6)
+            fields[name] = Field(name, "number", column.dt.total_microseconds() / 1e6, given=column)
         elif isinstance(dtype, pl.Decimal | pl.Null | pl.Int128 | pl.UInt128 | pl.Float16):
-            fields[name] = Field(name, "number", column.cast(pl.Float64))
+            fields[name] = Field(name, "number", column.cast(pl.Float64), given=column)
         elif dtype.is_numeric():
             fields[name] = Field(name, "number", column)
         else:
@@ -99,7 +104,7 @@ def _typed_fields(columns: dict[str, pl.Series | _Listed], literal: Sequence[str
         for (name, column), span in zip(listed.items(), spans, strict=True):
             own = words.take(slice(*span))
             fields[name] = Field(name, "text", None, column.codes, own, column.declared)
-            fields[name].known_counts = column.counts
+            fields[name].known_counts, fields[name].given = column.counts, given.get(name)
     return fields
 
 
@@ -161,7 +166,10 @@ def _from_pandas(column: Any) -> pl.Series | _Listed:
     if dtype.kind == "M":
         return pl.Series(column.dt.tz_localize(None).to_numpy("datetime64[us]"))
     if dtype.kind == "m":
-        return pl.Series(column.dt.total_seconds().to_numpy())
+        return pl.Series(column.to_numpy("timedelta64[us]"))
+    if dtype.kind in "iub" and hasattr(dtype, "numpy_dtype"):
+        filled = pl.Series(column.to_numpy(dtype.numpy_dtype, na_value=0))
+        return filled.set(pl.Series(column.isna().to_numpy()), None)
     if dtype.kind in "iuf":
         return pl.Series(column.to_numpy(float, na_value=np.nan) if column.hasnans else np.asarray(column))
     try:

@@ -115,7 +115,7 @@ def decide(surveys: dict[str, Survey], decimal: str | None, separator: str | Non
         mark = decimal or (_decimal(name, found, proved, separator) if name in numeric else ".")
         if name in numeric and (found.cells[Sort.COMMA] or (mark == "," and found.either)):
             commas.append(name)
-        whole = found.whole and not (mark == "," and found.either)
+        whole = found.whole and bool(found.numbers) and not (mark == "," and found.either)
         verdicts[name] = Verdict(kinds[name], mark, whole, "+" in found.strays)
     if commas:
         decisions.append(f"Read decimal commas in {listing(commas)}.")

@@ -45,11 +45,26 @@ def _delimited(path: PathLike, separator: str) -> Iterator[Append]:
 
 
 def _flat(column: pl.Series) -> pl.Series:
-    if isinstance(column.dtype, pl.List):
-        column = column.cast(pl.List(pl.String)).list.join("; ")
+    if isinstance(column.dtype, pl.Duration):
+        return column.dt.total_microseconds() / 1e6
+    if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary):
+        column = _spelled_out(column)
     if isinstance(column.dtype, pl.String | pl.Categorical | pl.Enum):
         return _inert(column.cast(pl.String))
     return column
+
+
+def _spelled_out(column: pl.Series) -> pl.Series:
+    """Cells that a file has no type for, as text. A list's items are joined by semicolons."""
+
+    def text(cell: object) -> str:
+        return (
+            "; ".join(str(item) for item in cell if item is not None) if isinstance(cell, list) else str(cell)
+        )
+
+    return pl.Series(
+        column.name, [None if cell is None else text(cell) for cell in column.to_list()], pl.String
+    )
 
 
 def _inert(texts: pl.Series) -> pl.Series:
@@ -68,7 +83,8 @@ def _parquet(path: PathLike) -> Iterator[Append]:
 
         def append(frame: pl.DataFrame) -> None:
             parts.append(Path(folder, f"{len(parts)}.arrow"))
-            frame.write_ipc(parts[-1], compression="lz4")
+            objects = [_spelled_out(column) for column in frame if column.dtype == pl.Object]
+            frame.with_columns(objects).write_ipc(parts[-1], compression="lz4")
 
         yield append
         (pl.scan_ipc(parts, glob=False) if parts else pl.LazyFrame()).sink_parquet(scratch)

@@ -82,6 +82,11 @@ _CALENDAR = "|".join(
     ]
 )
 _DATE = f"^(?:(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:{_CALENDAR})(?:,?[ t]{_CLOCK})?|{_CLOCK})$"
+# Whatever escapes this is tidy ASCII that starts with a letter, and no gap, number or date: a plain label.
+_MAYBE_NO_LABEL = (
+    f"^[^A-Za-z]|[^ -~]| $|(?i:^(?:{'|'.join(map(re.escape, _GAPS + _MARKERS))})$"
+    "|^inf(?:inity)?$)|[ -].*[0-9]{2}"
+)
 
 # Text that a spreadsheet would run is written behind an apostrophe, which reading takes off again.
 FORMULA = r"'*[\t\r ]*[=+\-@]"
@@ -89,13 +94,15 @@ FORMULA = r"'*[\t\r ]*[=+\-@]"
 
 def classify(cells: pl.Series, literal: Sequence[str] = (), guarded: bool = False) -> Words:
     """Sort distinct `cells`. Those in `literal` are labels, whatever they look like."""
+    sort = np.full(len(cells), Sort.TEXT, np.uint8)
+    point, comma = np.full((2, len(cells)), np.nan)
+    if not cells.has_nulls() and not cells.str.contains(_MAYBE_NO_LABEL).any():
+        return Words(cells.to_numpy(), sort, point, comma)
     tidied = pl.col("text").str.strip_chars(_PADDING).str.normalize("NFC")
     if guarded:
         tidied = tidied.str.replace(f"^'({FORMULA})", "$1")
     frame = cells.to_frame("text").select(tidied.fill_null(""))
     folded = frame["text"].str.normalize("NFKC").str.to_lowercase()
-    sort = np.full(len(cells), Sort.TEXT, np.uint8)
-    point, comma = np.full((2, len(cells)), np.nan)
     numeric = folded.str.contains(r"^[\s(+\-−$€£¥₹.,]*(?:[0-9][0-9\s.,'’e+\-%$€£¥₹)]*|inf|infinity)$")
     numeric &= ~frame["text"].str.contains(rf"^{_LONG}$|\p{{No}}")  # folding makes 102 of 10²
     if len(at := np.flatnonzero(numeric.to_numpy())):
