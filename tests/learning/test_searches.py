@@ -120,6 +120,12 @@ def test_whole_weights_are_repeated_rows(method):
         np.testing.assert_allclose(node.table, repeated[node.name].table)
 
 
+def test_rounding_does_not_keep_a_search_going_under_huge_weights(market):
+    weights = np.random.default_rng(0).integers(1, 10**9, 200)
+    net = bn.learn(market[:200, :5], "tabu", bins=3, weights=weights)
+    assert len(net.arcs) == 10
+
+
 @pytest.mark.parametrize("method", ["tree", "tabu", "auto"])
 def test_other_weights_only_compare_rows(collider, method):
     weights = np.where(collider["a"] == 1, 3e-7, 1e-7)

@@ -25,7 +25,7 @@ _SHAKES = 30
 _TENURE = 10  # steps for which a changed pair is left alone
 _PATIENCE = 20  # steps without a new best
 _REFUSALS = 300  # moves in a row that break the budget
-_NOISE = 1e-6  # bits; a smaller gain is rounding
+_ROUNDING = 1e-9  # bits a row; a smaller gain is no gain
 
 
 class Search:
@@ -33,7 +33,7 @@ class Search:
 
     def __init__(self, graph: Graph, counter: Counter, penalty: Penalty, constraints: Constraints) -> None:
         self._graph, self._counter, self._penalty, self._constraints = graph, counter, penalty, constraints
-        nodes = len(graph.parents)
+        nodes, self._noise = len(graph.parents), _ROUNDING * counter.cases.total
         self._gains, self._ceilings = np.empty((nodes, nodes)), np.empty(nodes)
         self._lengths = np.empty(nodes)
         self._barred = np.zeros((nodes, nodes), np.bool_)
@@ -57,7 +57,7 @@ class Search:
             for arc in arcs:
                 self._barred[arc] = False
             self._climb(0)
-            if self._lengths.sum() > shortest - _NOISE:
+            if self._lengths.sum() > shortest - self._noise:
                 self._return_to(best)
         return parents
 
@@ -80,17 +80,17 @@ class Search:
         best, lead, idle, refusals = list(graph.parents), 0.0, 0, 0
         recent: deque[tuple[int, int]] = deque()
         while refusals < (_REFUSALS if patience else _REFUSALS / 30):
-            record = _NOISE - lead if patience else inf
+            record = self._noise - lead if patience else inf
             gain, child, parent, reverse = best_move(
                 self._gains, self._ceilings, graph.listed, graph.ancestors, barred, record
             )
-            if child < 0 or (idle >= patience and lead + gain <= _NOISE):
+            if child < 0 or (idle >= patience and lead + gain <= self._noise):
                 break
             if not self._move(child, parent, reverse):
                 refusals += 1
                 continue
             refusals, idle, lead = 0, idle + 1, lead + gain
-            if lead > _NOISE:
+            if lead > self._noise:
                 best, lead, idle = list(graph.parents), 0.0, 0
             if patience:
                 recent.append((child, parent))

@@ -80,7 +80,9 @@ def learn(
     if method == "auto":
         from beliefnet.learning.auto import choose  # SciPy is slow to import, and only this needs it
 
-        model, learned["held_out"] = choose(replace(task, smoothing=smoothing), hidden)
+        # It has to query every network that it tries, so its budget cannot be lifted.
+        within = min(limit, _default_budget("tabu", cases))
+        model, learned["held_out"] = choose(replace(task, smoothing=smoothing, budget=within), hidden)
     else:
         model = _tree(task) if method == "tree" else _tabu(task)
         if task.smoothing == 0 or cases.has_gaps.any():  # the search smooths, and stops EM early
