@@ -124,3 +124,9 @@ def test_refusals(people, people_net):
     ]:
         with pytest.raises(bn.BeliefnetError, match=message):
             bn.evaluate(net, people, **options)
+
+
+def test_what_if_gain_leaves_out_impossible_rows():
+    net = bn.Network([bn.Node("a", ["x", "y"], [0.5, 0.5]), bn.Node("b", ["x", "y"], np.eye(2), ["a"])])
+    assert bn.evaluate(net, {"a": ["x", "x"], "b": ["x", "y"]}).what_if_gain == {1: pytest.approx(1)}
+    assert bn.evaluate(net, {"a": ["x"], "b": ["y"]}).what_if_gain == {}

@@ -146,3 +146,13 @@ def test_refusals(people, people_net, tmp_path):
         with pytest.raises(bn.BeliefnetError, match=message):
             call()
     assert_frame_equal(pl.read_csv(path), people)
+
+
+def test_rows_that_the_reader_skips_are_reported(people, people_net, small_batches, tmp_path):
+    lines = people.write_csv().splitlines()
+    empty = "," * (people.width - 1)
+    path = tmp_path / "people.csv"
+    path.write_text("\n".join([*lines[:5], empty, *lines[5:2000], empty, *lines[2000:], empty, ""]))
+    with pytest.warns(UserWarning, match="Skipped 2 rows with no cells"):
+        assert bn.score(people_net, path)["id"].equals(people["id"])
+    assert len(bn.evaluate(people_net, path, what_if=False).problems.skipped) == 1

@@ -8,6 +8,7 @@ import pytest
 
 import beliefnet as bn
 from beliefnet.tables import discretise, encode, read
+from beliefnet.tables.spelling import classify
 
 
 def states(columns, **options):
@@ -78,3 +79,12 @@ def test_odd_paths_are_refused_clearly(path):
         read(path)
     with pytest.raises(bn.FormatError, match="bif"):
         bn.load(f"{path}.bif")
+
+
+@pytest.mark.parametrize(
+    "word",
+    ["Male", "s12", "NA", "n.a.", "Null", "Inf", "jan2020", "Q1 2020", "Mon 1/2/20", "May 5, 2020", "a "],
+)
+def test_a_word_is_read_the_same_alone_as_among_numbers(word):
+    alone, among = classify(pl.Series([word])), classify(pl.Series([word, "1"]))
+    assert (alone.text[0], alone.sort[0]) == (among.text[0], among.sort[0])

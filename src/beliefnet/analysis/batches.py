@@ -58,6 +58,7 @@ class Problems:
     impossible: int
     unseen: int
     missing_columns: tuple[str, ...]
+    skipped: tuple[str, ...]  # sentences on the rows of a file that are no cases
     examples: pl.DataFrame = field(compare=False)
 
     def __add__(self, later: "Problems") -> "Problems":
@@ -66,11 +67,14 @@ class Problems:
             self.impossible + later.impossible,
             self.unseen + later.unseen,
             self.missing_columns,
+            self.skipped,
             stacked(self.examples, later.examples).sort("row").head(EXAMPLES),
         )
 
     def warn(self, depth: int = 4) -> None:
-        """For a verb that gives just a frame, which has no row on which to flag a missing column."""
+        """For a verb that gives just a frame, which has nowhere to flag a missing column or a skipped row."""
+        for sentence in self.skipped:
+            warnings.warn(sentence, stacklevel=depth)
         if self.missing_columns:
             message = f"The table has no column for {listing(self.missing_columns)}; summed out as gaps."
             warnings.warn(message, stacklevel=depth)
@@ -109,6 +113,7 @@ class Batch:
             int(np.isinf(log_loss).sum()),
             self.encoded.unseen["row"].n_unique(),
             self.encoded.missing_columns,
+            self.table.skipped,
             self.located(flagged.head(EXAMPLES)),
         )
 
@@ -119,13 +124,13 @@ class Batch:
         return pl.DataFrame([pl.Series("row", self.positions[rows]), *named, *found.get_columns()[1:]])
 
 
-def beside(given: pl.DataFrame, answers: pl.DataFrame) -> list[pl.Series]:
+def beside(given: pl.DataFrame, answers: pl.DataFrame, suffix: str = "_given") -> list[pl.Series]:
     """The `given` columns, renamed where an answer has taken the name."""
     taken, columns = {*given.columns, *answers.columns}, []
     for column in given:
         name = column.name
         while column.name in answers.columns and name in taken:
-            name += "_given"
+            name += suffix
         columns.append(column.alias(name))
     return columns
 

@@ -117,7 +117,7 @@ def least_expected(net: Network, codes: Codes, rows: Ints, against_prior: bool) 
     for chunk in chunks(layout, rows):
         part = codes.take(chunk, axis=1)
         states = layout.starts[:-1, None] + part
-        chances = np.take_along_axis(expectations(layout, engine.tables, part), states, axis=0)
+        chances = expectations(layout, engine.tables, part)[states, np.arange(len(chunk))]
         with np.errstate(invalid="ignore", divide="ignore"):
             named.append(lowest(np.where(part < 0, np.nan, chances / base[states]), below=1)[0])
     nodes = np.hstack(named)

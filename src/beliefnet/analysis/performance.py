@@ -94,7 +94,7 @@ class Tally:
             found = {"row": rows, "log_loss": log_loss[rows], "information_gain": gain[rows], "cells": named}
             return batch.located(pl.DataFrame(found))
 
-        sampled = _drawn(batch.positions)
+        sampled = np.flatnonzero(possible)[_drawn(batch.positions[possible])]
         return cls(
             batch.problems(batch.flagged(codes, log_loss, EXAMPLES), log_loss),
             Spread.of(log_loss[possible]),
@@ -131,7 +131,7 @@ class Tally:
 def _drawn(positions: Ints) -> Ints:
     """A sample of the rows at these positions in a table, which does not depend on how it was divided."""
     lots = positions.astype(np.uint64) * _SCATTER
-    few = np.argpartition(lots, min(_SAMPLED_ROWS, len(lots) - 1))[:_SAMPLED_ROWS]
+    few = np.argpartition(lots, min(_SAMPLED_ROWS, max(len(lots) - 1, 0)))[:_SAMPLED_ROWS]
     return few[np.argsort(lots[few])]
 
 

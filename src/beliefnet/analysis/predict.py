@@ -164,4 +164,4 @@ def _most_probable(shown: Floats) -> Ints:
 
 def _with_problem(own: list[pl.Series], flagged: pl.DataFrame) -> pl.DataFrame:
     problem = problem_column(flagged, len(own[0])).to_frame()
-    return pl.DataFrame([*beside(pl.DataFrame(own), problem), *problem])
+    return pl.DataFrame([*beside(pl.DataFrame(own), problem, "_predicted"), *problem])

@@ -62,27 +62,30 @@ def gather(
     """Join blocks of rows into fields, holding no more than one block as raw text."""
     store = Store()
     typed: dict[str, list[Any]] = {}
-    are_text: list[bool] = []
+    dtypes: dict[str, pl.DataType | None] = {}  # asked for just once: polars builds an Enum anew each time
     for block in blocks:
-        are_text = are_text or [isinstance(getattr(column, "dtype", None), pl.String) for column in block]
         texts: dict[str, Any] = {}
-        for name, column, is_text in zip(names, block, are_text, strict=True):
-            if is_text:
+        for name, column in zip(names, block, strict=True):
+            if name not in dtypes:
+                dtypes[name] = getattr(column, "dtype", None)
+            if isinstance(dtypes[name], pl.String):
                 texts[name] = column
             else:
                 typed.setdefault(name, []).append(column)
         store.add(texts)
     joined = {name: parts[0] if len(parts) == 1 else pl.concat(parts) for name, parts in typed.items()}
-    fields = store.fields(literal, guarded) | _typed_fields(joined, literal)
+    fields = store.fields(literal, guarded) | _typed_fields(joined, dtypes, literal)
     return [fields[name] for name in names]
 
 
-def _typed_fields(columns: dict[str, pl.Series | _Listed], literal: Sequence[str]) -> dict[str, Field]:
+def _typed_fields(
+    columns: dict[str, pl.Series | _Listed], dtypes: dict[str, Any], literal: Sequence[str]
+) -> dict[str, Field]:
     fields, listed, categorical, given = {}, {}, {}, {}
     for name, column in columns.items():
         if isinstance(column, _Listed):
             listed[name] = column
-        elif isinstance(dtype := column.dtype, pl.Enum | pl.Categorical):
+        elif isinstance(dtype := dtypes[name], pl.Enum | pl.Categorical):
             categorical[name] = column, dtype
         elif isinstance(dtype, pl.Boolean):
             listed[name] = _Listed(["False", "True"], physical(column.cast(pl.Int8)), "categories")

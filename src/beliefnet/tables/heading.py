@@ -176,7 +176,7 @@ def unique_names(header: Iterable[object], guarded: bool = False) -> tuple[list[
 
 def body(blocks: Iterable[pl.DataFrame], heading: Heading, decisions: list[str]) -> Iterator[pl.DataFrame]:
     """The blocks without empty rows or repeats of the header, and the last without its totals or notes."""
-    held, after_blank = None, 0
+    held, after_blank, seen, kept, end = None, 0, 0, 0, 0
     for block in blocks:
         unnamed = [column for column, name in zip(block.columns, heading.header, strict=True) if not name]
         if 0 < len(unnamed) < block.width:
@@ -191,6 +191,11 @@ def body(blocks: Iterable[pl.DataFrame], heading: Heading, decisions: list[str])
             last = np.flatnonzero(~empty)[-1]
             blanks = np.flatnonzero(empty[:last])
             after_blank = int(last - blanks[-1]) if len(blanks) else 0
+            kept, end = kept + len(held), seen + int(last) + 1
+        seen += len(block)
+    if end > kept:
+        skipped = counted(end - kept, "row")
+        decisions.append(f"Skipped {skipped} with no cells, or with the header again; later rows move up.")
     if held is not None:
         yield _without_footer(held, after_blank, decisions)
 

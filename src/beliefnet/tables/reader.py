@@ -91,7 +91,7 @@ class _Source:
     header: list[Any]
     passing: Callable[[], Iterable[Block]]
     decisions: list[str] = field(default_factory=list)
-    footer: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
     separator: str | None = None
     has_text: bool = True
     is_sheet: bool = False
@@ -124,13 +124,16 @@ class _Source:
         }
         if len(unused) == len(self.names):
             raise DataError("The table has only empty cells.")
-        decisions = [*self.decisions, *self.footer, *typing.decisions]
+        decisions = [*self.decisions, *self.skipped, *typing.decisions]
         for name, markers in self.reading.missing.items():
             if markers:
                 where = "" if name == OTHERS else f" in {name!r}"
                 decisions.append(f"Read {listing(markers)} as missing{where}, as asked.")
+        skipped = tuple(self.skipped)  # a later pass says the same again
         return lambda fields: Table(
-            [kinds.settle(column, typing) for column in fields if column.name not in unused], tuple(decisions)
+            [kinds.settle(column, typing) for column in fields if column.name not in unused],
+            tuple(decisions),
+            skipped,
         )
 
 
@@ -173,13 +176,13 @@ def _open_file(path: Path, asked: Reading, whole: bool) -> _Source:
             with_category_order(pl.scan_parquet(path.resolve(), glob=False), path), asked, whole
         )
     sheet = Workbook(path, asked) if signature == b"PK\x03\x04" else Delimited(path, asked, whole)
-    footer: list[str] = []
+    skipped: list[str] = []
 
     def passing() -> Iterator[Block]:
-        return (block.get_columns() for block in body(sheet.blocks(), sheet.heading, footer))
+        return (block.get_columns() for block in body(sheet.blocks(), sheet.heading, skipped))
 
     return _Source(
-        asked, sheet.heading.header, passing, sheet.decisions, footer, sheet.separator, is_sheet=True
+        asked, sheet.heading.header, passing, sheet.decisions, skipped, sheet.separator, is_sheet=True
     )
 
 

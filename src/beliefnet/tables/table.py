@@ -13,10 +13,14 @@ from beliefnet.tables.field import Field
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    """Named, typed columns, and a sentence for each decision that reading them took."""
+    """Named, typed columns, and a sentence for each decision that reading them took.
+
+    `skipped` repeats the sentences on a file's rows that were left out below its header.
+    """
 
     fields: Sequence[Field]
     decisions: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
 
     @cached_property
     def frame(self) -> pl.DataFrame:
@@ -30,7 +34,7 @@ class Table:
     def take(self, rows: slice | ArrayLike) -> "Table":
         """The rows in a slice, at some positions or under a mask."""
         chosen = rows if isinstance(rows, slice) else np.arange(len(self))[np.asarray(rows)]
-        return Table([field.take(chosen) for field in self.fields], self.decisions)
+        return Table([field.take(chosen) for field in self.fields], self.decisions, self.skipped)
 
     def __len__(self) -> int:
         return len(self.fields[0])

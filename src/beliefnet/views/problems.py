@@ -17,7 +17,7 @@ ROW_COUNT = "Rows count from 0, under the header."
 
 
 def problem_sentences(problems: Problems, row: str = "row") -> list[str]:
-    sentences = []
+    sentences = list(problems.skipped)
     if missing := problems.missing_columns:
         sentences.append(f"The table has no column for {wording.listing(missing)}; summed out as gaps.")
     if problems.impossible:
@@ -37,6 +37,7 @@ def problem_record(problems: Problems) -> dict[str, Any]:
         "impossible_rows": problems.impossible,
         "rows_with_unseen_labels": problems.unseen,
         "missing_columns": problems.missing_columns,
+        "skipped": problems.skipped,
     }
 
 
