@@ -13,7 +13,7 @@ from beliefnet.kernels import steps as st
 from beliefnet.kernels.propagation import COUNTS, propagate_rows
 from beliefnet.model.arrays import Codes, Flags, Floats, Ints
 
-_CACHED_CELLS = 1 << 17  # rows go side by side in blocks of about this many cells
+_CACHED_CELLS = 1 << 19  # rows go side by side in blocks of about this many cells
 _TERMS_PER_CALL = 200_000_000
 _TERMS_PER_LEAF = 20
 _SHARED_TERMS = 1_000_000
@@ -50,9 +50,7 @@ class Blocks:
         )
         if not self.pays:
             return
-        self._lanes = int(
-            np.clip(_CACHED_CELLS // (plan.cells.sum() + 1) // 8 * 8, 8 if self.terms > 1e6 else 32, 128)
-        )
+        self._lanes = int(np.clip(_CACHED_CELLS // (plan.cells.sum() + 1) // 8 * 8, 16, 128))
         self._likelihoods, nodes = plan.likelihoods, plan.leaves
         is_table = np.arange(len(nodes)) >= plan.likelihoods
         # A derivative also shows whether a cell that was raised to the floor mattered.
@@ -107,6 +105,8 @@ class Blocks:
                 counts,
             )
             self._spare.append(memory)
+            if not np.isfinite(counts).all():  # a derivative overflowed
+                job.log_loss[chunk], counts[:] = np.nan, 0
             return counts
 
         share = len(rows) / _CALLS_AT_ONCE if len(rows) * self.terms > _SHARED_TERMS else len(rows)

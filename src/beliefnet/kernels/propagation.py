@@ -264,8 +264,8 @@ def propagate_rows(
                         shift[lane] += max(column[_at(chosen[lane])], 0) * stride
                 for cell in range(end - first):
                     source = sources[first + cell]
-                    for lane in range(lanes):
-                        memory[_at(address + cell * lanes + lane)] = tables[_at(source + shift[lane])]
+                    for lane in range(_at(lanes)):
+                        memory[_at(address + cell * lanes) + lane] = tables[_at(source + shift[lane])]
         status = run_steps(memory, steps, terms, zero, forward, lanes, zero, one) | tables_floored
         _carry(memory, lanes)
         for lane in range(count):
@@ -287,7 +287,7 @@ def propagate_rows(
             size *= lanes if leaf < likelihoods or leaves[leaf, 4] < leaves[leaf, 5] else 1
             if tables_floored:
                 status |= _floor_may_matter(memory, address + plane, size)
-            if leaves[leaf, 6] >= 0 or question == COUNTS:
+            if leaves[leaf, 6] >= 0:
                 for cell in range(_at(address + plane), _at(address + plane + size)):
                     total += memory[cell]
         if status or not total < math.inf:
@@ -316,8 +316,9 @@ def propagate_rows(
                         answer[_at(chosen[lane])] = mass / total if total > 0 else 0.0
             elif leaf >= likelihoods and question == COUNTS:
                 width = lanes if leaves[leaf, 4] < leaves[leaf, 5] else 1
-                for lane in range(width):
-                    for cell in range(size):
-                        place = _at(address + cell * width + lane)
-                        source = sources[_at(first + cell)] + offsets[leaf, lane]
-                        counts[_at(source)] += memory[place] * memory[place + _at(plane)]
+                shift = offsets[leaf]
+                for cell in range(size):
+                    source, place = _at(sources[first + cell]), _at(address + cell * width)
+                    for lane in range(_at(width)):
+                        mass = memory[place + lane] * memory[place + lane + _at(plane)]
+                        counts[source + _at(shift[lane])] += mass
