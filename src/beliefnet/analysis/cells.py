@@ -13,7 +13,7 @@ from beliefnet.inference.layout import Layout
 from beliefnet.inference.rows import Rows
 from beliefnet.kernels import jit
 from beliefnet.kernels.cells import add_by_state, keep_lowest
-from beliefnet.kernels.complete import add_losses, find_expectations
+from beliefnet.kernels.complete import add_blankets, add_losses
 from beliefnet.kernels.types import Array
 from beliefnet.model import Network
 from beliefnet.model.arrays import GAP, Codes, Flags, Floats, Ints
@@ -86,17 +86,31 @@ def expectations(layout: Layout, tables: Floats, codes: Codes) -> Floats:
     is_complete = codes.min(axis=0) >= 0
     if not is_complete.any():
         return Rows(layout, codes).given_rest(tables)[1]
-    whole = codes.compress(is_complete, axis=1)
-    count = whole.shape[1]
-    by_row, size = np.empty((count, layout.starts[-1])), count // jit.THREADS + 1
-    find = partial(find_expectations, whole, *_families(layout, tables))
-    jit.in_parallel(lambda first: find(first, min(first + size, count), by_row), range(0, count, size))
     if is_complete.all():
-        return by_row.T
+        return _from_blankets(layout, tables, codes)
     expected = np.empty((layout.starts[-1], len(is_complete)))
-    expected[:, is_complete] = by_row.T
+    expected[:, is_complete] = _from_blankets(layout, tables, codes.compress(is_complete, axis=1))
     expected[:, ~is_complete] = expectations(layout, tables, codes.compress(~is_complete, axis=1))
     return expected
+
+
+def _from_blankets(layout: Layout, tables: Floats, codes: Codes) -> Floats:
+    """In a complete row, a node depends on just its own table and its children's."""
+    add_tables, count = partial(add_blankets, *_families(layout, tables)), codes.shape[1]
+
+    def of(part: Codes) -> Floats:
+        logs = np.zeros((layout.starts[-1], part.shape[1]))
+        add_tables(part.copy(), np.empty(part.shape[1], np.int64), logs)
+        for span in layout.spans:
+            own = logs[span]
+            own -= own.max(axis=0)
+            np.exp2(own, out=own)
+            own *= 1 / own.sum(axis=0)
+        return logs
+
+    if codes.size < _CELLS_PER_CALL / 4:
+        return of(codes)
+    return np.hstack(jit.in_parallel(of, np.array_split(codes, min(jit.THREADS, count), axis=1)))
 
 
 def lowest(values: Floats, below: float) -> tuple[Ints, Array]:

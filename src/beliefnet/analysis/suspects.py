@@ -49,7 +49,7 @@ class Inquiry:
 
     def expectations(self, codes: Codes) -> Floats:
         """Each node's distribution given the rest of its row."""
-        return np.ascontiguousarray(cells.expectations(self.layout, self.tables, codes))
+        return cells.expectations(self.layout, self.tables, codes)
 
     def weigh(self, codes: Codes, oddness: Floats, expected: Floats) -> tuple[Floats, Floats]:
         """Each cell's probability given the rest of its row, and its odds of error if the rest is right."""

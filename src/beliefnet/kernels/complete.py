@@ -47,40 +47,33 @@ def add_losses(
 
 
 @kernel
-def find_expectations(
-    codes: Array,
+def add_blankets(
     members: Array,
     family_starts: Array,
     table_starts: Array,
     starts: Array,
     bits: Array,
-    first: int,
-    last: int,
-    expected: Array,
+    codes: Array,
+    cells: Array,
+    logs: Array,
 ) -> None:
-    """Give each row, which must be possible, a line of every node's distribution given the rest of it."""
-    for row in range(first, last):
-        costs = expected[row]
-        for state in range(len(costs)):
-            costs[state] = 0
-        for node in range(len(codes)):
-            cell = table_starts[node]
-            for member in range(family_starts[node], family_starts[node + 1]):
-                cell += codes[members[member, 0], row] * members[member, 1]
-            for member in range(family_starts[node], family_starts[node + 1]):
-                other, stride = members[member, 0], members[member, 1]
-                line, own = (
-                    bits[cell - codes[other, row] * stride :],
-                    costs[starts[other] : starts[other + 1]],
-                )
-                for state in range(len(own)):
-                    own[state] += line[np.uint64(state * stride)]
-        for node in range(len(codes)):
-            own, total, least = costs[starts[node] : starts[node + 1]], 0.0, np.inf
-            for state in range(len(own)):
-                least = min(least, own[state])
-            for state in range(len(own)):
-                own[state] = np.exp2(least - own[state])
-                total += own[state]
-            for state in range(len(own)):
-                own[state] /= total
+    """Add to `logs`, a line for each state, the tables that hold its node. `cells` is scratch."""
+    rows = len(cells)
+    for node in range(len(codes)):
+        for row in range(rows):
+            cells[row] = table_starts[node]
+        for member in range(family_starts[node], family_starts[node + 1]):
+            own, stride = codes[members[member, 0]], members[member, 1]
+            for row in range(rows):
+                cells[row] += own[row] * stride
+        for member in range(family_starts[node], family_starts[node + 1]):
+            other, stride = members[member, 0], members[member, 1]
+            own = codes[other]
+            for row in range(rows):
+                cells[row] -= own[row] * stride
+            for state in range(starts[other + 1] - starts[other]):
+                line, shifted = logs[starts[other] + state], bits[state * stride :]
+                for row in range(rows):
+                    line[row] -= shifted[np.uint64(cells[row])]
+            for row in range(rows):
+                cells[row] += own[row] * stride
