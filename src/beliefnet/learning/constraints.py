@@ -21,10 +21,11 @@ class Constraints:
     allowed: Flags
     required: Structure
     start: Structure
+    has_start: bool
 
     @property
     def suit_a_tree(self) -> bool:
-        return self.start == self.required and all(len(parents) < 2 for parents in self.required)
+        return not self.has_start and all(len(parents) < 2 for parents in self.required)
 
     @classmethod
     def of(
@@ -33,7 +34,7 @@ class Constraints:
         required: Arcs = (),
         forbidden: Arcs = (),
         tiers: Iterable[Iterable[str]] = (),
-        start: Arcs = (),
+        start: Arcs | None = None,
     ) -> Self:
         positions = _Positions((name, position) for position, name in enumerate(names))
         allowed = ~np.eye(len(names), dtype=bool)
@@ -63,7 +64,7 @@ class Constraints:
             return [tuple(sorted(own)) for own in parents]
 
         kept = structure(required, "required")
-        return cls(allowed, kept, structure([*required, *start], "starting") if start else kept)
+        return cls(allowed, kept, structure([*required, *(start or ())], "starting"), start is not None)
 
 
 class _Positions(dict[str, int]):

@@ -1,6 +1,7 @@
 """Checks on the options of `learn` and `fit`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
+from contextlib import suppress
 from math import inf
 from numbers import Integral, Real
 
@@ -14,10 +15,11 @@ def one_of(option: str, given: object, choices: tuple[str, ...]) -> str:
 
 
 def amount(option: str, given: object, most: float = 1e12) -> float:
-    if isinstance(given, bool) or not isinstance(given, Real) or not 0 <= float(given) <= most:
-        limit = "up" if most == inf else f"to {most:g}"
-        raise BeliefnetError(f"The option {option} must be a number from 0 {limit}, not {given!r}.")
-    return float(given)
+    with suppress(OverflowError):
+        if isinstance(given, Real) and not isinstance(given, bool) and 0 <= float(given) <= most:
+            return float(given)
+    limit = "up" if most == inf else f"to {most:g}"
+    raise BeliefnetError(f"The option {option} must be a number from 0 {limit}, not {given!r}.")
 
 
 def checked_seed(given: object) -> int:
@@ -29,10 +31,15 @@ def checked_seed(given: object) -> int:
 def name_lists(option: str, given: object, pairs: bool) -> list[list[str]]:
     """Arcs, which are pairs of names, or tiers, which are any number of them."""
 
-    def items(value: object) -> list[object]:
-        return list(value) if isinstance(value, Iterable) and not isinstance(value, str | dict) else [None]
+    def items(value: object, ordered: bool) -> list[object]:
+        if isinstance(value, Set):  # its order changes from run to run
+            return [None] if ordered else sorted(value, key=repr)
+        if isinstance(value, Iterable) and not isinstance(value, str | dict):
+            with suppress(TypeError):  # an array of no dimensions
+                return list(value)
+        return [None]
 
-    lists = [] if given is None else [items(entry) for entry in items(given)]
+    lists = [] if given is None else [items(entry, pairs) for entry in items(given, not pairs)]
     if any((pairs and len(names) != 2) or not all(isinstance(n, str) for n in names) for names in lists):
         wanted = "(parent, child) pairs of names" if pairs else "lists of names, the earliest first"
         raise BeliefnetError(f"The option {option} takes a list of {wanted}, not {given!r}.")

@@ -42,12 +42,13 @@ def fit(
     seed = checked_seed(seed)
     whole = tables.read(table, **options)
     encoded = tables.encode(net, whole)
-    notes = _check_columns(net, encoded)
     cases = Cases.of(net.nodes, encoded.codes, row_weights(weights, whole))
+    notes = _check_columns(net, encoded, cases)
+    if unread := [node.name for node in net if node.hidden and node.name in whole.names]:
+        notes.append(f"A hidden node takes no data, so the cells of {listing(unread)} were not used.")
     parents = [tuple(map(net.index, node.parents)) for node in net]
-    hidden = sum(node.hidden for node in net)
     model = Model.counted(cases, parents, estimator(cases, LIGHT))
-    if hidden:
+    if any(node.hidden for node in net):
         rng = np.random.default_rng(seed)
         model = replace(model, tables=[_starting_table(node, rng) for node in net])
     model = converge(cases, model, estimator(cases, smoothing))
@@ -59,7 +60,7 @@ def fit(
         "summary": [
             f"Fitted the tables of {counted(len(net), 'node')} to {counted(cases.rows, 'row')}, "
             "and kept the arcs, the states and their values.",
-            *summary.on_rows(cases, hidden),
+            *summary.on_rows(cases, net.nodes, len(whole)),
             *notes,
             *whole.decisions,
         ],
@@ -75,7 +76,7 @@ def _starting_table(node: Node, rng: np.random.Generator) -> Floats:
     return (1 - share) * node.table + share * rng.dirichlet(np.ones(len(node.states)), node.table.shape[:-1])
 
 
-def _check_columns(net: Network, encoded: tables.Encoded) -> list[str]:
+def _check_columns(net: Network, encoded: tables.Encoded, cases: Cases) -> list[str]:
     if encoded.missing_columns:
         raise DataError(
             f"The table has no column for {listing(encoded.missing_columns)}. Only a hidden node needs none."
@@ -90,9 +91,7 @@ def _check_columns(net: Network, encoded: tables.Encoded) -> list[str]:
             )
         notes.append(f"There is no state for {found} so they count as gaps.")
     if empty := [
-        node.name
-        for node, codes in zip(net, encoded.codes, strict=True)
-        if not node.hidden and codes.max() < 0
+        node.name for node, codes in zip(net, cases.codes, strict=True) if not node.hidden and codes.max() < 0
     ]:
         raise DataError(f"Every cell of {listing(empty)} is missing. Only a hidden node needs no data.")
     return notes

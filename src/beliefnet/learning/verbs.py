@@ -63,15 +63,15 @@ def learn(
         "required": name_lists("required", required, pairs=True),
         "forbidden": name_lists("forbidden", forbidden, pairs=True),
         "tiers": name_lists("tiers", tiers, pairs=False),
-        "start": _starting_arcs(start, method),
     }
+    first_arcs = _starting_arcs(start, method)
     data = _discretised(table, weights, {"bins": bins, **options})
     cases = Cases.of(data.nodes, data.codes, data.weights)
     if strangers := sorted(set(getattr(start, "names", ())).difference(node.name for node in data.nodes)):
         raise DataError(
             f"The starting network has {listing(strangers)}, which no column of the table matches."
         )
-    constraints = Constraints.of([node.name for node in data.nodes], **known)
+    constraints = Constraints.of([node.name for node in data.nodes], start=first_arcs, **known)
     limit = _default_budget(method, cases) if budget is None else budget if budget < HOPELESS else inf
     task = Task(cases, constraints, penalty, limit, LIGHT if smoothing is None else smoothing, seed)
     _check_start(task, method)
@@ -95,20 +95,21 @@ def learn(
         "budget": None if budget is None else min(budget, HOPELESS),
         "seed": seed,
         **{option: given for option, given in known.items() if given},
+        **({} if first_arcs is None else {"start": first_arcs}),
     }
     learned["summary"] = [
-        *summary.on_structure(method, score, cases, model),
-        *summary.on_held_out(learned.get("held_out")),
-        *summary.on_rows(cases),
+        *summary.on_structure(method, task, model),
+        *(summary.on_held_out(learned["held_out"]) if method == "auto" else ()),
+        *summary.on_rows(cases, data.nodes, data.codes.shape[1]),
         *data.decisions,
         summary.NOT_CAUSES,
     ]
     return Network(named_nodes(data.nodes, model), learned=learned)
 
 
-def _starting_arcs(start: object, method: str) -> list[list[str]]:
+def _starting_arcs(start: object, method: str) -> list[list[str]] | None:
     if start is None:
-        return []
+        return None
     if not isinstance(start, Network | list):
         raise BeliefnetError(
             f"The option start takes a Network, not {start!r}. `load` reads one from a file."
