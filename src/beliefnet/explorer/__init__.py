@@ -30,6 +30,8 @@ def explore(
         raise BeliefnetError(f"explore takes a network, from load or learn, not a {type(net).__name__}.")
     if not isinstance(height, int) or height < 300:
         raise BeliefnetError(f"The height must be a whole number of pixels, 300 or more, not {height!r}.")
+    if browser is not None and not isinstance(browser, bool):
+        raise BeliefnetError(f"The option browser must be True, False or None, not {browser!r}.")
     core = Core(net, evidence, scenarios, title)
     if browser is None and _in_notebook():
         import_extra("anywidget", "notebook")
@@ -39,7 +41,7 @@ def explore(
 
     from beliefnet.explorer.server import serve
 
-    serve(core, port, browser is None or browser, partial(print, flush=True))
+    serve(core, port, browser is not False, partial(print, flush=True))
     return None
 
 

@@ -44,7 +44,7 @@ def serve(core: Core, port: int, browser: bool, announce: Callable[[str], None])
 @contextmanager
 def serving(core: Core, port: int = 0) -> Iterator[str]:
     """Serve the page in the background while the block runs. Yields its address, which holds the token."""
-    if not isinstance(port, int) or not 0 <= port <= 65535:
+    if isinstance(port, bool) or not isinstance(port, int) or not 0 <= port <= 65535:
         raise BeliefnetError(f"A port is a whole number from 0 to 65535, not {port!r}.")
     try:
         listener = socket.create_server((_LOOPBACK, port))
