@@ -90,9 +90,7 @@ class Field:
         )
         if self.codes is not None:
             codes = np.where(self.codes >= 0, self.codes.astype(np.int32) + len(labels), codes)
-            words = Words._make(
-                np.append(first, second) for first, second in zip(words, self.words, strict=True)
-            )
+            words = words.followed_by(self.words)
         markers = self.markers
         if self.kind == "number" and self.codes is not None:
             markers += tuple(map(fold, self.words.text[self.words.sort == Sort.MARKER]))

@@ -35,6 +35,10 @@ class Words(NamedTuple):
     point: Floats
     comma: Floats
 
+    def followed_by(self, more: "Words") -> "Words":
+        pairs: Any = zip(self, more, strict=True)
+        return Words._make(map(np.concatenate, pairs))
+
     def take(self, positions: Any) -> "Words":
         return Words(self.text[positions], self.sort[positions], self.point[positions], self.comma[positions])
 
