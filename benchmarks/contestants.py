@@ -63,8 +63,8 @@ def with_compiled_knowledge(nodes):
     model = PGM()
     variables = {name: model.new_rv(name, states) for name, states, _, _ in nodes}
     for name, _, parents, table in nodes:
-        factor = model.new_factor(*(variables[member] for member in (*parents, name)))
-        factor.set_dense().set_flat(*table.ravel().tolist())
+        factor = model.new_factor(*(variables[member] for member in (name, *parents)))
+        factor.set_dense().set_flat(*np.moveaxis(table, -1, 0).ravel().tolist())
     program = MarginalsProgram(DEFAULT_PGM_COMPILER(model))
 
     def answer(evidence):

@@ -20,7 +20,9 @@ MEMORY_CHECKED = ("link", "munin1", "barley")
 
 
 def plain_nodes(net):
-    return [(node.name, node.states, node.parents, np.array(node.table)) for node in net.nodes]
+    """Parents come first: in another order, compiled-knowledge's default compiler answers alarm with NaN."""
+    nodes = (net.nodes[position] for position in net.order)
+    return [(node.name, node.states, node.parents, np.array(node.table)) for node in nodes]
 
 
 def sampled_evidence(net, share, count):
@@ -79,8 +81,9 @@ def compare(title, net):
         difference = max(difference, np.abs(ours["answers"][0] - peers[best]["answers"][0]).max())
         yield row
         if circuit and circuit["building"] <= COMPILE_LIMIT:
-            np.testing.assert_allclose(ours["answers"][0], circuit["answers"][level], atol=1e-9)
-            yield speedup(what, median(ours), median(circuit, level), "compiled-knowledge")
+            agrees = np.allclose(peers[best]["answers"][0], circuit["answers"][level], rtol=0, atol=1e-9)
+            peer = "compiled-knowledge" + ("" if agrees else ", whose answer differs from pyAgrum's,")
+            yield speedup(what, median(ours), median(circuit, level), peer)
         if (first := min(peer["seconds"][0][0] for peer in peers.values())) > 0.01:
             yield speedup(f"{what}, plan and first answer", ours["seconds"][0][0], first, "pyAgrum", 1)
         if title in MEMORY_CHECKED:

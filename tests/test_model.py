@@ -32,7 +32,11 @@ def coin(name, *parents):
         (lambda: bn.Network([]), "one or more"),
         (lambda: bn.Network([coin("a"), coin("a")]), "Two nodes"),
         (lambda: bn.Network([coin("a", "b")]), "unknown parent"),
-        (lambda: bn.Network([coin("a", "b"), coin("b", "a")]), "cycle"),
+        (lambda: bn.Network([coin("a", "b"), coin("b", "a")]), "cycle: a -> b -> a"),
+        (
+            lambda: bn.Network([coin("d", "b", "a"), coin("a", "c"), coin("b", "a"), coin("c", "b")]),
+            "a -> b -> c -> a",
+        ),
         (lambda: bn.Network([coin("a", "b"), bn.Node("b", ["only"], [1])]), "has 1 states"),
     ],
 )

@@ -43,24 +43,13 @@ class Code:
         notes = ends[-tensors - 1 : -1]
 
         places = np.array([cells, self.addresses, np.where(own_room, derivatives, self.addresses), notes])
-        steps = np.zeros((5 * (tensors - leaves) + 2 * (2 * leaves - tensors), st.COLUMNS), np.int64)
+        tree = (plan.scopes, plan.unions, plan.links, leaves, sizes, places, wanted)
         strides = np.zeros((3, plan.scopes.shape[1]), np.int64)
-        used = 0
-        for _ in ("count the terms", "write them"):
-            self.terms = np.zeros((3, used), np.int64)
-            self.forward, backward, used = lowering.lower(
-                plan.scopes,
-                plan.unions,
-                plan.links,
-                leaves,
-                sizes,
-                places,
-                wanted,
-                steps,
-                self.terms,
-                strides,
-            )
-        self.steps = np.concatenate((steps[: self.forward], steps[backward:]))
+        steps, terms = 1, 0
+        for _ in ("count", "write"):
+            self.steps, self.terms = np.zeros((steps, st.COLUMNS), np.int64), np.zeros((3, terms), np.int64)
+            self.forward, backward, terms = lowering.lower(*tree, self.steps, self.terms, strides)
+            steps = self.forward + backward
 
         self.sources = np.empty(self.source_starts[-1], np.int64)
         lowering.locate_leaves(

@@ -107,10 +107,9 @@ class NetworkEngine(Engine):
     """An engine that also knows the names in its network."""
 
     def __init__(self, net: Network) -> None:
-        parents = [map(net.index, node.parents) for node in net.nodes]
-        layout = Layout([len(node.states) for node in net.nodes], parents, net.order)
+        layout = Layout([len(node.states) for node in net.nodes], net.parents, net.order)
         super().__init__(layout, np.concatenate([node.table for node in net.nodes], axis=None))
-        self.places = {node.name: (node, span) for node, span in zip(net.nodes, layout.spans, strict=True)}
+        self.positions = {name: position for position, name in enumerate(net.names)}
         self.known_labels: dict[object, tuple[slice, Floats]] = {}  # hard findings met so far, as likelihoods
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from graphlib import TopologicalSorter
 from itertools import chain, pairwise
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from beliefnet.kernels.pruning import mark_ancestors
 from beliefnet.model.arrays import Flags, Floats, Ints
+from beliefnet.model.order import parents_first
 
 
 class Layout:
@@ -38,7 +38,7 @@ class Layout:
     @cached_property
     def order(self) -> Ints:
         """The nodes, parents first."""
-        return np.fromiter(TopologicalSorter(dict(enumerate(self.parents))).static_order(), np.int64)
+        return np.array(parents_first(self.parents, range(len(self))), np.int64)
 
     @cached_property
     def owners(self) -> Ints:

@@ -36,14 +36,14 @@ class Posterior(Displayable):
         self, net: Network, evidence: Evidence | None = None, nodes: Iterable[str] | None = None
     ) -> None:
         self._engine = engine = engine_for(net)
-        self.network, self.layout = net, engine.layout
+        self.network, self.layout, self._spans = net, engine.layout, engine.layout.spans
         self.evidence = evidence = evidence.copy() if type(evidence) is dict else checked_evidence(evidence)
         if nodes is None:
-            self.nodes, self._asked, self._places = net.names, engine.everything, engine.places
+            self.nodes, self._asked, self._answered = net.names, engine.everything, engine.positions
         else:
             self.nodes = tuple(net.names[position] for position in dict.fromkeys(_positions(net, nodes)))
             self._asked = self._flags(self.nodes)
-            self._places = {name: engine.places[name] for name in self.nodes}
+            self._answered = {name: net.index(name) for name in self.nodes}
         self._likelihoods = likelihoods = resolve(net, engine, evidence)
         self._beliefs = beliefs = engine.prepare(likelihoods, self._asked, total=nodes is None).beliefs(
             likelihoods
@@ -53,15 +53,14 @@ class Posterior(Displayable):
         self.flat = beliefs.marginals
 
     def __getitem__(self, name: str) -> Marginal:
-        marginal = Marginal()
-        marginal.posterior = self
         try:
-            marginal.node, span = self._places[name]
-            marginal.probabilities = self.flat[span]
+            position, flat = self._answered[name], self.flat
         except (KeyError, TypeError):
-            marginal.node, position = self.network[name], self.network.index(name)
-            beliefs = self._engine.beliefs_of(position, self._likelihoods)
-            marginal.probabilities = beliefs.marginals[self.layout.spans[position]]
+            position = self.network.index(name)
+            flat = self._engine.beliefs_of(position, self._likelihoods).marginals
+        marginal = Marginal()
+        marginal.posterior, marginal.node = self, self.network.nodes[position]
+        marginal.probabilities = flat[self._spans[position]]
         return marginal
 
     def __iter__(self) -> Iterator[str]:
@@ -120,7 +119,7 @@ class Posterior(Displayable):
     def prior_of(self, name: str) -> Floats:
         position = self.network.index(name)
         prior = self._prior if self._asked[position] else self._engine.prior(self._flags([name]))
-        return prior.marginals[self.layout.spans[position]]
+        return prior.marginals[self._spans[position]]
 
     def given_others(self) -> dict[str, Floats]:
         """What each finding's node would show given the other findings' likelihoods."""
@@ -159,7 +158,7 @@ class Posterior(Displayable):
         """The exact mean and variance of a sum, to which each named node adds an amount for its state."""
         engine, flat = self._engine, np.zeros(len(self.flat))
         for name, by_state in amounts.items():
-            flat[self.layout.spans[self.network.index(name)]] = by_state
+            flat[self._spans[self.network.index(name)]] = by_state
         program = engine.standing or Program(
             engine.plan(self._likelihoods, self._flags(amounts)), engine.tables
         )
@@ -196,9 +195,7 @@ class Posterior(Displayable):
         return self.layout.flags([self.network.index(name) for name in names])
 
     def _by_finding(self, flat: Floats) -> dict[str, Floats]:
-        return {
-            name: flat[self.layout.spans[node]] for name, node in zip(self.evidence, self._found, strict=True)
-        }
+        return {name: flat[self._spans[node]] for name, node in zip(self.evidence, self._found, strict=True)}
 
     def _log_expected(self, log_p: Floats) -> Floats:
         """For each finding, the log of its likelihood's mean under p."""

@@ -33,7 +33,7 @@ def resolve(net: Network, engine: NetworkEngine, evidence: Evidence) -> Likeliho
             span, weights = known[item]
         except KeyError:
             weights = weights_of(net[item[0]], item[1])
-            span, weights = known[item] = engine.places[item[0]][1], weights
+            span, weights = known[item] = engine.layout.spans[net.index(item[0])], weights
         values[span] = weights
     else:
         return Likelihoods(values)

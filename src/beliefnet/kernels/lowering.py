@@ -61,11 +61,11 @@ def lower(
     """Write the forward steps from the start of `steps`, and the backward ones back from its end.
 
     `places` has a row each for a tensor's cells, its address, its derivative's and its scale's. Derivatives
-    are taken of `wanted` tensors and on the way to them. Returns where the forward steps end, where the
-    backward ones begin, and the number of terms, which are only counted if `terms` is empty.
+    are taken of `wanted` tensors and on the way to them. Returns the numbers of forward steps, backward
+    steps and terms. With room for one step and no terms, it only counts them.
     """
     cells, address, derivative, scale = places[0], places[1], places[2], places[3]
-    forward, backward, used = 0, len(steps), plain(0)
+    forward, backward, used, final = 0, 0, plain(0), len(steps) - 1
     for z in range(len(scopes)):
         if z >= leaves:
             tensors = (z, links[0, z], links[1, z])
@@ -98,8 +98,8 @@ def lower(
                 target = tensors[role]
                 if role and not wanted[target]:
                     continue
-                backward -= role > 0
-                step = steps[backward if role else forward]
+                backward += role > 0
+                step = steps[max(final + 1 - backward, 0) if role else min(forward, final)]
                 step[st.RUN], step[st.INNER], step[st.OUTER] = run, used, used + inner
                 step[st.END], step[st.SIZE], step[st.BLOCK] = (
                     used + inner + outer,
@@ -118,8 +118,8 @@ def lower(
         for pair in range(2):
             if z >= leaves if pair == 0 else links[2, z] < 0:
                 for way in range(1 + wanted[z]):
-                    backward -= way
-                    step = steps[backward if way else forward]
+                    backward += way
+                    step = steps[max(final + 1 - backward, 0) if way else min(forward, final)]
                     step[st.KIND], step[st.SIZE] = st.RESCALE + 2 * pair + way, cells[z]
                     step[st.TARGET], step[st.A], step[st.B] = address[z], scale[z], derivative[z]
                 forward += 1

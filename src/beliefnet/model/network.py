@@ -3,24 +3,25 @@
 from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
 from functools import cached_property, partial
-from graphlib import CycleError, TopologicalSorter
 from typing import Any, NoReturn
 
 from beliefnet.display import Displayable
 from beliefnet.errors import EvidenceError, ModelError, suggest
 from beliefnet.model.node import Node
+from beliefnet.model.order import parents_first
 
 
 class Network(Displayable):
     """An immutable Bayesian network, valid once built.
 
-    `learned` records how it was learned, as plain JSON values. `order` lists the nodes' positions with
-    every parent before its children.
+    `learned` records how it was learned, as plain JSON values. `parents` has the positions of each node's
+    parents, and `order` all positions with every parent before its children.
     """
 
     nodes: tuple[Node, ...]
     names: tuple[str, ...]
     name: str | None
+    parents: tuple[tuple[int, ...], ...]
     order: tuple[int, ...]
     _positions: dict[str, int]
     _learned: dict[str, Any] | None
@@ -37,11 +38,13 @@ class Network(Displayable):
             if positions.setdefault(node.name, position) != position:
                 raise ModelError(f"Two nodes are named {node.name!r}.")
         _check_parents(nodes, positions)
+        parents = tuple(tuple(map(positions.__getitem__, node.parents)) for node in nodes)
         vars(self).update(
             nodes=nodes,
             names=tuple(positions),
             name=name,
-            order=tuple(positions[name] for name in _parents_first(nodes)),
+            parents=parents,
+            order=tuple(parents_first(parents, list(positions))),
             _positions=positions,
             _learned=None if learned is None else deepcopy(dict(learned)),
             _derived={},
@@ -105,10 +108,3 @@ def _check_parents(nodes: tuple[Node, ...], positions: dict[str, int]) -> None:
                     f"The table of node {node.name!r} has {length} entries along its parent {parent!r}, "
                     f"which has {states} states."
                 )
-
-
-def _parents_first(nodes: tuple[Node, ...]) -> list[str]:
-    try:
-        return list(TopologicalSorter({node.name: node.parents for node in nodes}).static_order())
-    except CycleError as error:
-        raise ModelError(f"The arcs form a cycle: {' -> '.join(error.args[1])}.") from None
