@@ -91,15 +91,24 @@ def main(name, questions, results):
     answer = prepare(nodes)
     outcome = {"building": time.perf_counter() - start, "seconds": [], "answers": []}
     for lot in lots:
-        outcome["seconds"].append([])
+        seconds = []
+        outcome["seconds"].append(seconds)
         for evidence in lot:
             start = time.perf_counter()
             marginals = answer(evidence)
-            outcome["seconds"][-1].append(time.perf_counter() - start)
-        arrays = [marginal.toarray() if name in AGRUM else marginal for marginal in marginals]
-        outcome["answers"].append(np.concatenate(arrays))
-    outcome["memory"] = 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
-    Path(results).write_bytes(pickle.dumps(outcome))
+            seconds.append(time.perf_counter() - start)
+            if len(seconds) == 1:
+                arrays = [marginal.toarray() if name in AGRUM else marginal for marginal in marginals]
+                outcome["answers"].append(np.concatenate(arrays))
+            if seconds[-1] > 0.1:  # so that what is finished counts if this process is stopped
+                _save(outcome, Path(results))
+    _save(outcome, Path(results))
+
+
+def _save(outcome, path):
+    memory = 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+    path.with_suffix(".new").write_bytes(pickle.dumps(outcome | {"memory": memory}))
+    path.with_suffix(".new").replace(path)
 
 
 def _load_kernels():
