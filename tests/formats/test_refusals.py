@@ -92,7 +92,7 @@ def test_the_cause_and_the_line(extension, old, new, message, tmp_path):
         ("a.bif", b"", "empty"),
         ("a.bif", b"// nothing", "declares no nodes"),
         ("a.bif", b"\x81\xff\x00", "not text"),
-        ("a.bif.gz", gzip.compress(b"network a {}")[:-9], "gzip file is damaged"),
+        ("a.bif.gz", gzip.compress(b"network a {}", mtime=0)[:-9], "gzip file is damaged"),
     ],
 )
 def test_files_that_are_not_networks(name, content, message, tmp_path):

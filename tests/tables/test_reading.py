@@ -79,7 +79,7 @@ VARIANTS = {
     "utf-16": text(delimiter="\t").encode("utf-16"),
     "windows-1252": text().encode("cp1252"),
     "decomposed accents": text().replace("ô", "o\u0302").replace("é", "e\u0301"),
-    "gzip": gzip.compress(text().encode()),
+    "gzip": gzip.compress(text().encode(), mtime=0),
     "crlf": text(lineterminator="\r\n"),
     "cr": text(lineterminator="\r"),
     "title": "Sales, by day\n\n" + text(),
@@ -264,7 +264,7 @@ def test_workbook_sheets_and_precision(tmp_path):
         ("a,b\n", {}, "no rows"),
         ("a,b\n" + "x,1\n" * 70 + "Smith, J,2\n", {}, "Line 72 has 3 cells"),
         ('a,b\nx,1\n"y,2\nz,3\n', {"separator": ","}, "quote on line 3"),
-        (gzip.compress(b"a,b\n1,2\n" * 99)[:-12], {}, "damaged"),
+        (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-12], {}, "damaged"),
         (b"PAR1 and no more", {}, "damaged"),
         (b"PK\x03\x04 and no more", {}, "damaged"),
         (b"\xd0\xcf\x11\xe0", {}, "xls"),
@@ -296,7 +296,12 @@ def test_damaged_files_raise_only_data_errors(saved, clean):
     clean.write_excel(workbook)
     clean.write_parquet(parquet)
     refused = 0
-    for whole in (text().encode(), gzip.compress(text().encode()), workbook.getvalue(), parquet.getvalue()):
+    for whole in (
+        text().encode(),
+        gzip.compress(text().encode(), mtime=0),
+        workbook.getvalue(),
+        parquet.getvalue(),
+    ):
         for _ in range(15):
             damaged = bytearray(whole)
             for position in rng.integers(0, len(whole), 4):
